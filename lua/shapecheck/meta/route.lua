@@ -1,0 +1,127 @@
+---@meta
+
+---@alias Mode "prompt"|"json"|"schema"|"strict"|"tool"|"strict-tool"
+
+---A wire format, as pure functions. A route never sees a key.
+---@class Route
+---@field request fun(call: Call): Request
+---@field reply fun(status: integer, headers: table<string, string>, body: Json): Reply header names are in lower case; `body` is decoded when it is JSON, and otherwise the text
+---@field stream? fun(events: StreamEvent[]): Json joins a stream into the body that `reply` reads
+---@field modes? table<Mode, ModeRules> the modes that it has; by default all, with no rules
+---@field dialect? string whose rules apply when neither the target nor its preset says
+---@field auth? Auth by default `Authorization: Bearer`
+---@field base? fun(base_url: string): string makes a user's address, less any query and last slash, ready for `path`
+
+---@class ModeRules
+---@field fitted? boolean the provider enforces the schema, so it is fitted to the dialect
+---@field object_root? boolean the root must be a plain object, so any other is wrapped
+
+---@class Auth
+---@field header string
+---@field prefix? string stands before the key
+
+---@class Call
+---@field model string
+---@field mode Mode
+---@field system? string
+---@field messages Message[]
+---@field schema Json as it is to be sent; in tool modes it is also the `answer` tool's parameters
+---@field tools? CallTool[] the user's, then `answer` in tool modes; never empty
+---@field tool_choice? "auto"|"required"|"answer" set in tool modes
+---@field turns? Turn[] the loop so far, to follow `messages`
+---@field max_tokens integer
+---@field temperature? number
+---@field stream boolean
+---@field quirks table<string, Json> the preset's
+
+---@class Message
+---@field role "user"|"assistant"
+---@field content string
+---@field files? MessageFile[]
+
+---@class MessageFile
+---@field media_type string `application/pdf`, or an image type
+---@field name string
+---@field data string base64
+
+---@class CallTool
+---@field name string
+---@field description? string
+---@field parameters Json
+---@field strict boolean
+
+---@class Turn
+---@field turn Json the reply's `turn`
+---@field results ToolResult[] one for each call, in order; none after a pause
+
+---@class ToolResult
+---@field id? string
+---@field name string
+---@field value Json what the tool returned, or why it denied the call
+---@field text string a string `value` itself, and any other as JSON
+---@field is_error boolean
+
+---@class Request
+---@field path string follows the base address
+---@field headers? table<string, string> the content type is JSON unless one is given
+---@field body Json a string is sent as it is, and takes no `params`
+
+---@class StreamEvent
+---@field event? string
+---@field data Json decoded when it is JSON, and otherwise the text; lines outside any field come as one last event
+
+---@alias Finish
+---| "complete"
+---| "tool_call"
+---| "paused" # to be continued, as a turn
+---| "truncated"
+---| "refused"
+---| "filtered"
+---| "miss" # the provider itself says that the output broke the schema
+---| "rejected" # the provider would not take the schema or the mode
+---| "error"
+
+---@class Reply
+---@field finish Finish
+---@field raw_finish? string the provider's own word, kept as evidence
+---@field text? string the answer, without reasoning or commentary
+---@field refusal? string
+---@field reasoning? string never the answer; empty when there was some but it is hidden
+---@field calls? ReplyCall[]
+---@field usage? Usage
+---@field model? string as the provider reported it
+---@field turn? Json what a tool loop echoes
+---@field error? ReplyError for "error" and "rejected", and wherever the provider explains itself
+
+---@class ReplyCall
+---@field id? string
+---@field name string
+---@field arguments Json a string is JSON text as it came; anything else is the value
+
+---Nil is "not reported", which is not zero.
+---@class Usage
+---@field input? integer cached tokens included
+---@field output? integer reasoning included
+---@field cached? integer
+---@field reasoning? integer
+
+---@class ReplyError
+---@field cause? "auth"|"quota"|"http"|"network"|"schema"|"mode" by default "http", or "schema" for a rejection
+---@field message string
+---@field retry? boolean
+---@field after? number seconds to wait, when the body says; the host reads `Retry-After` itself
+---@field throttled? boolean a rate limit, which slows the whole target
+---@field stop? boolean no other request to this target can succeed: a bad key, an unknown model, a spent quota
+---@field unserved? boolean the route or the model does not exist there
+
+---How to reach a target: its own keys over its preset's over its route's.
+---@class Access
+---@field route string
+---@field base_url string ready for a route's path
+---@field api_key_env? string the preset's, only at the preset's own address, unless the target names one
+---@field api_key_optional boolean
+---@field auth Auth
+---@field dialect? string
+---@field modes table<Mode, ModeRules>
+---@field streams boolean the route has `stream`
+---@field quirks table<string, Json>

@@ -1,0 +1,15 @@
+// Every limit on input, set well above real use. docs/limits.md lists them for users.
+#pragma once
+
+#include <stddef.h>
+
+#define MEGABYTES(count) ((size_t)(count)*1024 * 1024)
+
+#define LIMIT_FILE_BYTES MEGABYTES(512)
+#define LIMIT_REPLY_BYTES MEGABYTES(16)
+#define LIMIT_LINE_BYTES MEGABYTES(16)
+#define LIMIT_NESTING 256
+#define LIMIT_PLAN_SAMPLES 10000000
+
+#define LIMIT_SCRIPT_SECONDS 5
+#define LIMIT_SCRIPT_MEGABYTES 256

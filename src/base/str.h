@@ -1,0 +1,44 @@
+// Bytes with a length. A Str owns nothing, and may hold NUL. Copies made here also end in a NUL.
+#pragma once
+
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+// `data` is NULL for a string that is absent, which is not the same as empty.
+typedef struct Str {
+    const char *data;
+    size_t length;
+} Str;
+
+#define STR(literal) ((Str){"" literal, sizeof(literal) - 1})
+#define STR_NONE ((Str){NULL, 0})
+// For "%.*s".
+#define STR_ARG(text) (int)(text).length, (text).data ? (text).data : ""
+#define STR_NOT_FOUND ((size_t)-1)
+
+Str str_from(const char *text);
+Str str_copy(Arena *arena, Str text);
+Str str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+// Offsets past the end are taken as the end.
+Str str_slice(Str text, size_t start, size_t end);
+// Without ASCII white space at either end.
+Str str_trim(Str text);
+
+bool str_equal(Str left, Str right);
+bool str_is(Str text, const char *word);
+int str_compare(Str left, Str right);
+bool str_starts_with(Str text, Str prefix);
+bool str_ends_with(Str text, Str suffix);
+size_t str_find(Str text, Str needle, size_t from);
+
+// The index of `word` among `count` names, or -1.
+int str_index(Str word, const char *const *names, size_t count);
+
+typedef struct StrList {
+    Str *items;
+    size_t count, capacity;
+} StrList;
+
+void str_list_add(Arena *arena, StrList *list, Str text);
+bool str_list_has(const StrList *list, Str text);

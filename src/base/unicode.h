@@ -1,0 +1,30 @@
+// UTF-8 text: measuring it, and making other people's text safe to show.
+#pragma once
+
+#include "base/buffer.h"
+
+#include <stdint.h>
+
+// The code point at `*offset`, which moves past it; -1 for a byte that is not UTF-8.
+int32_t unicode_next(Str text, size_t *offset);
+// The offset of the first byte that is not UTF-8, or STR_NOT_FOUND.
+size_t unicode_find_invalid(Str text);
+// In code points. A lone surrogate, which JSON strings can hold, counts as one.
+size_t unicode_length(Str text);
+// In terminal columns.
+size_t unicode_width(Str text);
+
+// The longest start of the text within the limit, cut between characters.
+Str unicode_clip(Str text, size_t bytes);
+Str unicode_clip_width(Str text, size_t columns);
+
+// Text that is not UTF-8 comes back unchanged.
+Str unicode_nfc(Arena *arena, Str text);
+Str unicode_fold(Arena *arena, Str text);
+
+// Adds the text with controls, direction overrides, non-characters and invalid bytes spelled out
+// (`\x1b`, `\u202e`), so that a terminal or an XML parser takes it as text. With `keep_lines`, line
+// feeds and tabs stay.
+void unicode_add_visible(Buffer *buffer, Str text, bool keep_lines);
+// One visible line of at most about `bytes`, ending in an ellipsis if it was cut.
+Str unicode_excerpt(Arena *arena, Str text, size_t bytes);

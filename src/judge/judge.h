@@ -1,0 +1,42 @@
+// From a sample's last reply to its outcome.
+#pragma once
+
+#include "judge/compare.h"
+#include "judge/outcome.h"
+#include "judge/reply.h"
+#include "script/script.h"
+
+typedef struct RefusalPhrases RefusalPhrases;
+
+// The built-in phrases, and a suite's `refusal_phrases`, which may be NULL. Returns NULL on failure.
+const RefusalPhrases *refusal_phrases_read(Arena *arena, const Value *list, Problem *problem);
+
+// All that an answer is held against.
+typedef struct Question {
+    const Schema *sent, *original;
+    bool by_tool; // the answer is the arguments of a call of ANSWER_TOOL
+    double max_tokens;
+    const Value *expect, *expect_calls; // NULL when the case has none
+    bool expect_refusal;
+    const Value *calls_made; // [{name, args}] of the user's tools, over all turns; NULL for none
+    const CompareRules *rules;
+    const RefusalPhrases *refusals;
+
+    void *context;
+    // Gives the answer mapped back, or nil and why not. NULL when the answer needs no mapping.
+    ScriptResult (*decode)(void *context, Arena *arena, const Value *answer);
+    // Gives an array of {name, message, threw}, one for each check that failed. NULL without checks.
+    ScriptResult (*check)(void *context, Arena *arena, const Value *value);
+} Question;
+
+// Each gives the judge's part of a line of samples.jsonl (docs/run-files.md), made in the arena:
+// `outcome`, `cause`, `detail`, `text`, `mark`, `value`, `recovered`, `recoverable`, `errors`, `fields`,
+// `leaves`, `in_order` and `broke_schema`.
+Value *judge_reply(Arena *arena, const Question *question, const Reply *reply);
+// For a tool loop that was still going at `max_turns`.
+Value *judge_out_of_turns(Arena *arena, const Question *question, int max_turns);
+
+// Checks a call of a user's tool before it runs. `parameters` is NULL when there is no such tool.
+// Returns NULL and sets `*arguments` when it may run.
+Value *judge_tool_call(Arena *arena, const Question *question, const ToolCall *call, const Schema *parameters,
+                       const Value **arguments);

@@ -1,0 +1,46 @@
+// The Lua state, with its limits. C enters Lua only here, and only JSON values cross.
+//
+// A call that runs out of time or memory loses the whole state. The next call gets a new one, in which
+// the calls made with script_set_up have been made again.
+#pragma once
+
+#include "data/value.h"
+
+typedef struct Script Script;
+
+typedef enum ScriptStatus {
+    SCRIPT_OK,
+    SCRIPT_THREW,
+    SCRIPT_EXHAUSTED, // out of time or memory
+} ScriptStatus;
+
+typedef struct ScriptResult {
+    ScriptStatus status;
+    const Value *value;  // the first result; NULL for nil
+    const Value *second; // the next, as in `return nil, "why"`
+    Str fault;           // unless SCRIPT_OK: "file:line: what happened"
+} ScriptResult;
+
+// The state lives as long as the arena. `require` and `shapecheck.read` reach the files under `folder`,
+// or none if it is NULL.
+Script *script_open(Arena *arena, const char *folder);
+void script_set_limits(Script *script, double seconds, size_t megabytes);
+
+// Calls a function of a built-in module, named as "shapecheck.host.user:check". A NULL argument is nil.
+// The results are made in the arena.
+ScriptResult script_call(Script *script, Arena *arena, const char *name, const Value *const *arguments,
+                         size_t count);
+#define SCRIPT_CALL(script, arena, name, ...)                                                                \
+    script_call(script, arena, name, (const Value *[]){__VA_ARGS__},                                         \
+                sizeof((const Value *[]){__VA_ARGS__}) / sizeof(const Value *))
+
+// The same, and made again in every later state. `name` must be static.
+ScriptResult script_set_up(Script *script, Arena *arena, const char *name, const Value *const *arguments,
+                           size_t count);
+
+// Changes whenever the state was lost, and with it all that Lua modules had remembered. Never 0.
+unsigned script_generation(const Script *script);
+
+// Turns a failed call into a problem, pointing into the user's file where the fault names a line of
+// one, else at `fallback`. Returns false.
+bool script_problem(const Script *script, const ScriptResult *result, Span fallback, Problem *problem);

@@ -1,0 +1,17 @@
+// Gates: thresholds that every matching cell must meet.
+#pragma once
+
+#include "data/value.h"
+
+// Checks one entry of `gates`, or a `--gate` text, and gives it as run.json holds it: an object with
+// `require`, and those of `target`, `mode`, `shape`, `tag`, `per` and `confident` that were given.
+// Spans are kept. Returns NULL on failure.
+Value *gate_read(Arena *arena, const Value *entry, Problem *problem);
+// The name of the metric that a gate from gate_read tests.
+Str gate_metric(const Value *gate);
+bool gate_matches_cell(const Value *gate, Str target, Str mode, Str shape);
+// `tags` is an array of strings, or NULL.
+bool gate_matches_tags(const Value *gate, const Value *tags);
+
+// Checks a name in `rank_by` or `regress_on`: it must be a rate.
+bool metric_check_rate(const Value *name, Problem *problem);

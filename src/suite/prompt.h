@@ -1,0 +1,17 @@
+// The words of a request: templates filled in, and the few sentences that shapecheck adds.
+#pragma once
+
+#include "suite/suite.h"
+
+typedef struct PromptRecipe {
+    const Shape *shape;
+    const Case *test_case;
+    Str schema_text;    // the schema as sent, for `{{schema}}` and `schema_prompt`
+    bool show_schema;   // add `schema_prompt`, unless a template already has `{{schema}}`
+    bool must_say_json; // `json` mode: providers refuse a request whose user turns lack the word
+    Str example_text;   // from the `example` shape, or STR_NONE
+} PromptRecipe;
+
+// Gives {system, messages} as a Call holds them (meta/route.lua), with history and files in place.
+// Fails when a script or a file does.
+ScriptResult prompt_build(Arena *arena, const Suite *suite, const PromptRecipe *recipe);

@@ -1,0 +1,117 @@
+// A suite, read and checked whole. Everything in it lives in the arena that it was loaded into.
+#pragma once
+
+#include "judge/judge.h"
+#include "suite/mode.h"
+
+// A schema as the user wrote it, bundled so that it can be sent. Equal ones are shared.
+typedef struct SuiteSchema {
+    const Value *value;
+    const Schema *compiled;
+} SuiteSchema;
+
+// An image or a PDF. Cases that name the same file share one; its bytes are read when needed.
+typedef struct Attachment {
+    const char *path;
+    const char *media_type;
+    Str name, digest; // digest_hex of the bytes
+} Attachment;
+
+typedef struct Case {
+    Str id;
+    const Value *record;                                 // the whole case, as scripts see it, with its `id`
+    const SuiteSchema *schema;                           // its own, else the suite's
+    const Value *expect, *expect_calls, *tags, *history; // NULL when absent
+    bool expect_refusal;
+    long max_tokens; // 0 when absent
+    const Attachment **files;
+    size_t file_count;
+} Case;
+
+typedef enum ShowSchema { SHOW_SCHEMA_AUTO, SHOW_SCHEMA_ALWAYS, SHOW_SCHEMA_NEVER } ShowSchema;
+
+// Per million tokens. `cached` is `input` when the suite gives none.
+typedef struct Price {
+    double input, output, cached;
+} Price;
+
+// With the suite's settings, its preset's and the defaults already applied.
+typedef struct Target {
+    Span span;
+    Str name, provider, route, model;
+    const Value *access; // what shapecheck.host.routes:resolve gave: see Access in meta/route.lua
+    Str base_url;        // ready for a route's path
+    Str api_key_env;     // STR_NONE when no key is sent
+    bool api_key_optional;
+    Str api_key;          // STR_NONE when the variable is not set
+    const Value *headers; // an object of strings, with `${NAME}` filled in
+    // The same two, safe to store: what came from the environment stands as `${NAME}`.
+    Str shown_base_url;
+    const Value *shown_headers;
+    // The first `${NAME}` in the address or the headers that is not set, which matters only when sending.
+    Str unset_variable;
+
+    Mode modes[MODE_COUNT];
+    size_t mode_count;
+    bool stream, tool_choice_auto, adapt;
+    ShowSchema show_schema;
+    const Price *price;                // NULL when absent
+    const Value *temperature, *params; // NULL when absent; `params` is the suite's merged with its own
+    long max_tokens;
+    int concurrency, retries;
+    double rpm, timeout; // rpm is 0 for no limit
+} Target;
+
+// An entry of `shapes`, with `all` spelled out.
+typedef struct Shape {
+    Span span;
+    Str name;
+    const Value *spec;                       // see ShapeSpec in meta/shape.lua
+    const Value *system, *prompt, *messages; // its own templates; NULL when absent
+} Shape;
+
+typedef struct Tool {
+    Str name, description;
+    SuiteSchema parameters;
+    const Value *result; // the canned one; NULL when the script runs the tool
+} Tool;
+
+typedef struct Suite {
+    const char *path;
+    Str name;
+    Script *script;
+    const SuiteSchema *schema;                                         // NULL when every case has its own
+    const Value *system, *prompt, *messages, *schema_prompt, *example; // NULL when absent
+    bool scripted_prompt, has_checks;
+
+    Case *cases;
+    size_t case_count;
+    Target *targets;
+    size_t target_count;
+    Shape *shapes;
+    size_t shape_count;
+    Tool *tools;
+    size_t tool_count;
+
+    int repeats, max_turns;
+    const CompareRules *compare;
+    const RefusalPhrases *refusals;
+    const Value *gates;      // an array of what gate_read gives
+    const Value *regress_on; // an array of names
+    Str rank_by, junit;
+    double max_errors; // from 0 to 1
+    StrList secrets;   // keys, and what the environment put into headers and addresses
+} Suite;
+
+typedef struct SuiteOptions {
+    const Value *variables; // an object from --env-file, for names that the environment lacks; or NULL
+} SuiteOptions;
+
+// A YAML, JSON or Lua file. Needs no key to be set. Returns NULL on failure.
+Suite *suite_load(Arena *arena, const char *path, const SuiteOptions *options, Problem *problem);
+// The same for a value, whose paths are relative to `path`.
+Suite *suite_from_value(Arena *arena, const Value *root, const char *path, const SuiteOptions *options,
+                        Problem *problem);
+
+// Reads `NAME=value` lines into an object. Returns NULL on failure.
+const Value *env_file_load(Arena *arena, const char *path, Problem *problem);
