@@ -6,7 +6,7 @@
 ---@class Route
 ---@field request fun(call: Call): Request
 ---@field reply fun(status: integer, headers: table<string, string>, body: Json): Reply header names are in lower case; `body` is decoded when it is JSON, and otherwise the text
----@field stream? fun(events: StreamEvent[]): Json joins a stream into the body that `reply` reads
+---@field stream? fun(events: StreamEvent[]): Json, integer? joins a stream into the body that `reply` reads; and the index of the first event that carried output
 ---@field modes? table<Mode, ModeRules> the modes that it has; by default all, with no rules
 ---@field dialect? string whose rules apply when neither the target nor its preset says
 ---@field auth? Auth by default `Authorization: Bearer`
