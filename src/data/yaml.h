@@ -3,5 +3,8 @@
 
 #include "data/value.h"
 
-// One document. Returns NULL on failure.
+// One document; an empty file is null. A key is always text, as it was written. Returns NULL on failure.
 const Value *yaml_load(Arena *arena, const Source *source, Problem *problem);
+
+// A number as its file has it (`00420`, `0x1F`), which need not be its JSON spelling.
+Str yaml_number_as_written(const Value *number);
