@@ -5,8 +5,8 @@
 ---A wire format, as pure functions. A route never sees a key.
 ---@class Route
 ---@field request fun(call: Call): Request
----@field reply fun(status: integer, headers: table<string, string>, body: Json): Reply header names are in lower case; `body` is decoded when it is JSON, and otherwise the text
----@field stream? fun(events: StreamEvent[]): Json, integer? joins a stream into the body that `reply` reads; and the index of the first event that carried output
+---@field reply fun(status: integer, headers: table<string, string>, body: Json): Reply? header names are in lower case; `body` is decoded when it is JSON, and otherwise the text. Nil leaves an error reply to shapecheck's own reader
+---@field stream? fun(events: StreamEvent[]): Json, integer? joins a stream into the body that `reply` reads, or gives nil when it ended before its finish value; and the index of the first event that carried output
 ---@field modes? table<Mode, ModeRules> the modes that it has; by default all, with no rules
 ---@field dialect? string whose rules apply when neither the target nor its preset says
 ---@field auth? Auth by default `Authorization: Bearer`
@@ -32,7 +32,7 @@
 ---@field max_tokens integer
 ---@field temperature? number
 ---@field stream boolean
----@field quirks table<string, Json> the preset's
+---@field quirks Quirks the preset's
 
 ---@class Message
 ---@field role "user"|"assistant"
@@ -114,6 +114,33 @@
 ---@field stop? boolean no other request to this target can succeed: a bad key, an unknown model, a spent quota
 ---@field unserved? boolean the route or the model does not exist there
 
+---A provider, as data.
+---@class Preset
+---@field origin? string its scheme, host and port
+---@field domains? string[] in place of `origin`, where each customer has a host under one of these
+---@field example_url? string shown when such a provider is given no `base_url`
+---@field paths? table<string, string> what follows the origin, by route, where that is not the route's own
+---@field api_key_env? string
+---@field api_key_optional? boolean
+---@field auth? Auth by default the route's
+---@field route string the default
+---@field dialect? string by default the route's
+---@field quirks? Quirks
+
+---@class Quirks
+---@field max_tokens_key? string the name of the token cap on Chat Completions
+---@field ignores_named_tool? boolean a `tool_choice` that names a function is taken for "auto"
+
+---The keys of a target that say how to reach it.
+---@class TargetKeys
+---@field provider? string
+---@field route? string
+---@field model? string
+---@field base_url? string
+---@field api_key_env? string
+---@field dialect? string
+---@field offline? boolean nothing will be sent, so no address is needed
+
 ---How to reach a target: its own keys over its preset's over its route's.
 ---@class Access
 ---@field route string
@@ -124,4 +151,4 @@
 ---@field dialect? string
 ---@field modes table<Mode, ModeRules>
 ---@field streams boolean the route has `stream`
----@field quirks table<string, Json>
+---@field quirks Quirks

@@ -1,0 +1,230 @@
+-- Anthropic Messages.
+local shapecheck = require("shapecheck")
+local failure = require("shapecheck.routes.failure")
+local wire = require("shapecheck.routes.wire")
+
+local object = shapecheck.object
+
+local route = {
+    modes = {
+        prompt = {},
+        strict = { fitted = true },
+        tool = { object_root = true },
+        ["strict-tool"] = { fitted = true, object_root = true },
+    },
+    dialect = "anthropic",
+    auth = { header = "x-api-key" },
+}
+
+-- The version that gateways are known to take. The bodies suit 2026-10-21 as well.
+local API_VERSION = "2023-06-01"
+
+---@type table<string, Finish>
+local FINISHES = {
+    max_tokens = "truncated",
+    model_context_window_exceeded = "truncated",
+    refusal = "refused",
+    schema_enforcement_failed = "miss",
+    pause_turn = "paused",
+    compaction = "paused",
+    server_timeout = "paused",
+}
+
+-- The key that each kind of delta adds to, which is the same in the delta and in its block.
+local DELTA_KEYS = {
+    text_delta = "text",
+    input_json_delta = "partial_json",
+    thinking_delta = "thinking",
+    signature_delta = "signature",
+    compaction_delta = "content",
+}
+
+---@param base_url string
+---@return string
+function route.base(base_url)
+    return wire.without_version(base_url:match("^(.+/v1)/messages$") or base_url) .. "/v1"
+end
+
+local function file_part(file)
+    local source = object("type", "base64", "media_type", file.media_type, "data", file.data)
+    return object("type", file.media_type == "application/pdf" and "document" or "image", "source", source)
+end
+
+local function text_part(text)
+    return object("type", "text", "text", text)
+end
+
+local function result_part(result)
+    local part = object("type", "tool_result", "tool_use_id", result.id or "", "content", result.text)
+    part.is_error = result.is_error or nil
+    return part
+end
+
+local function messages_of(call)
+    local messages = wire.map(call.messages, function(message)
+        return object("role", message.role, "content", wire.content(message, file_part, text_part))
+    end)
+    for _, turn in ipairs(call.turns or {}) do
+        messages[#messages + 1] = object("role", "assistant", "content", turn.turn)
+        if turn.results[1] then
+            messages[#messages + 1] = object("role", "user", "content", wire.map(turn.results, result_part))
+        end
+    end
+    return messages
+end
+
+local function tool_definition(tool)
+    local definition = object("name", tool.name, "description", tool.description)
+    definition.input_schema = tool.parameters
+    definition.strict = tool.strict or nil
+    return definition
+end
+
+local function tool_choice(choice)
+    if choice == "answer" then
+        return object("type", "tool", "name", wire.ANSWER)
+    end
+    return choice and object("type", choice == "required" and "any" or "auto")
+end
+
+---@param call Call
+---@return Request
+function route.request(call)
+    local body = object("model", call.model, "system", call.system, "messages", messages_of(call))
+    body.max_tokens = call.max_tokens
+    body.temperature = call.temperature
+    if call.mode == "strict" then
+        body.output_config = object("format", object("type", "json_schema", "schema", call.schema))
+    end
+    if call.tools then
+        body.tools = wire.map(call.tools, tool_definition)
+        body.tool_choice = tool_choice(call.tool_choice)
+    end
+    body.stream = call.stream or nil
+    return { path = "/messages", headers = { ["anthropic-version"] = API_VERSION }, body = body }
+end
+
+local function read_content(content)
+    local text, thoughts, calls, reasoned = {}, {}, shapecheck.array(), false
+    wire.collect(text, content)
+    for block in wire.items(content) do
+        if block.type == "text" then
+            wire.collect(text, block.text)
+        elseif block.type == "thinking" or block.type == "redacted_thinking" then
+            reasoned = true
+            wire.collect(thoughts, block.thinking)
+        elseif block.type == "tool_use" then
+            local call = wire.call_from_value(block.id, block.name, block.input)
+            call.arguments = wire.text(block.partial_json) or call.arguments
+            calls[#calls + 1] = call
+        end
+    end
+    return { text = wire.join(text), reasoning = reasoned and table.concat(thoughts, "\n\n") or nil, calls = calls }
+end
+
+local function usage_of(usage)
+    return {
+        input = wire.sum(usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens),
+        output = wire.count(usage.output_tokens),
+        cached = wire.count(usage.cache_read_input_tokens),
+        reasoning = wire.count(wire.table(usage.output_tokens_details).thinking_tokens),
+    }
+end
+
+---@param status integer
+---@param headers table<string, string>
+---@param body Json
+---@return Reply
+function route.reply(status, headers, body)
+    local message = wire.table(body)
+    local read = read_content(message.content)
+    read.raw_finish = wire.text(message.stop_reason)
+    read.usage = usage_of(wire.table(message.usage))
+    read.model = wire.text(message.model)
+    local reply = wire.settle(read, FINISHES[read.raw_finish])
+
+    if wire.failed(status, body) then
+        return failure.read(status, headers, body, reply)
+    elseif wire.present(message.content) == nil and not reply.raw_finish then
+        return failure.unreadable(body, "content", reply)
+    elseif reply.finish == "refused" then
+        local details = wire.table(message.stop_details)
+        reply.refusal = wire.text(details.explanation) or wire.text(details.category)
+    elseif reply.finish == "tool_call" or reply.finish == "paused" then
+        reply.turn = wire.present(message.content) or shapecheck.array()
+    end
+    return reply
+end
+
+-- Returns whether the delta carried output.
+local function add_delta(block, delta)
+    local key = DELTA_KEYS[delta.type]
+    if delta.type == "citations_delta" then
+        local citations = wire.table(block.fields.citations)[1] and block.fields.citations or shapecheck.array()
+        citations[#citations + 1] = delta.citation
+        block.fields.citations = citations
+    elseif key then
+        block.pieces[key] = block.pieces[key] or { wire.text(block.fields[key]) }
+        return wire.collect(block.pieces[key], delta[key])
+    end
+    return false
+end
+
+local function whole_block(block)
+    local fields, pieces = block.fields, block.pieces
+    for _, key in ipairs({ "text", "thinking", "signature", "content" }) do
+        if pieces[key] then
+            fields[key] = table.concat(pieces[key])
+        end
+    end
+    local arguments = pieces.partial_json and wire.join(pieces.partial_json)
+    if arguments then
+        local input = shapecheck.json.decode(arguments)
+        -- Input that is cut or broken stays as the text that came.
+        if wire.present(input) == nil then
+            fields.partial_json = arguments
+        else
+            fields.input = input
+        end
+    end
+    return fields
+end
+
+---@param events StreamEvent[]
+---@return Json
+---@return integer?
+function route.stream(events)
+    local body, blocks, block_at, first = { usage = {} }, {}, {}, nil
+    for index, event in ipairs(events) do
+        local data = wire.table(event.data)
+        local kind, slot = wire.text(data.type) or event.event, wire.count(data.index) or 0
+        if kind == "content_block_delta" then
+            -- Text is never dropped because a server forgot to start its block.
+            if not block_at[slot] and wire.table(data.delta).type == "text_delta" then
+                block_at[slot] = { fields = object("type", "text"), pieces = {} }
+                blocks[#blocks + 1] = block_at[slot]
+            end
+            if block_at[slot] and add_delta(block_at[slot], wire.table(data.delta)) then
+                first = first or index
+            end
+        elseif kind == "content_block_start" and type(data.content_block) == "table" then
+            block_at[slot] = { fields = data.content_block, pieces = {} }
+            blocks[#blocks + 1] = block_at[slot]
+            first = first or data.content_block.type == "tool_use" and index or nil
+        elseif kind == "message_start" then
+            body.model = wire.table(data.message).model
+            wire.update(body.usage, wire.table(data.message).usage)
+        elseif kind == "message_delta" then
+            local delta = wire.table(data.delta)
+            body.stop_reason = wire.text(delta.stop_reason) or body.stop_reason
+            body.stop_details = wire.present(delta.stop_details) or body.stop_details
+            wire.update(body.usage, data.usage)
+        else
+            body.error = body.error or wire.event_error(event)
+        end
+    end
+    body.content = wire.map(blocks, whole_block)
+    return (body.stop_reason or body.error) and body or nil, first
+end
+
+return route

@@ -1,0 +1,248 @@
+-- Error bodies. Gateways pass one provider's errors through another's route, so one reader serves all.
+local shapecheck = require("shapecheck")
+local signs = require("shapecheck.routes.signs")
+local wire = require("shapecheck.routes.wire")
+
+local failure = {}
+
+local MESSAGE_BYTES = 600
+local SEARCHED_BYTES = 2048
+
+---An error body, whatever its layout.
+---@class Fault
+---@field status integer the HTTP status; for an error inside a 200, the one that it stands for
+---@field fields table the error object
+---@field message string
+---@field words string the param, codes and message in lower case, to look for signs in
+
+-- One line. It is cut between words, so that no part of an echoed key is left where the whole would be hidden.
+local function excerpt(text)
+    local line = text:sub(1, MESSAGE_BYTES):gsub("[%c ]+", " ")
+    if #text > MESSAGE_BYTES then
+        line = (line:match("^(.* )") or "") .. "..."
+    end
+    return (line:gsub("^ ", ""):gsub(" $", ""))
+end
+
+local function page_title(text)
+    return text:sub(1, SEARCHED_BYTES):match("<[Tt][Ii][Tt][Ll][Ee]>([^<]*)<")
+end
+
+local function message_of(fault)
+    if type(fault) == "string" then
+        return page_title(fault) or fault
+    elseif type(fault) ~= "table" then
+        return ""
+    end
+    local message = wire.text(fault.message) or wire.text(fault.detail) or shapecheck.json.encode(fault)
+    -- OpenRouter's own message says only that the provider behind it failed.
+    local upstream = wire.text(wire.table(fault.metadata).raw)
+    return upstream and message .. ": " .. upstream or message
+end
+
+local function codes_of(fields)
+    local codes = {}
+    wire.collect(codes, fields.code)
+    wire.collect(codes, wire.table(fields.innererror).code)
+    wire.collect(codes, wire.table(fields.details).error_code)
+    for detail in wire.items(fields.details) do
+        wire.collect(codes, detail.reason)
+    end
+    wire.collect(codes, fields.type)
+    wire.collect(codes, fields.status)
+    return codes
+end
+
+local function inner_status(fields, codes)
+    for _, key in ipairs({ "code", "status_code", "status" }) do
+        local status = wire.count(type(fields[key]) == "string" and tonumber(fields[key]) or fields[key])
+        if status and status >= 400 and status <= 599 then
+            return status
+        end
+    end
+    for _, code in ipairs(codes) do
+        if signs.STATUS_OF_CODE[code] then
+            return signs.STATUS_OF_CODE[code]
+        end
+    end
+    return 500
+end
+
+---@return Fault
+local function fault_of(status, body)
+    local envelope = wire.table(body)[1] or body
+    local fault = wire.error_in(envelope) or envelope
+    local fields = wire.table(fault)
+    local codes, message, param = codes_of(fields), message_of(fault), wire.text(fields.param) or ""
+    -- Fastify and its kind put the status's name in `error`, and the reason beside it.
+    if type(fault) == "string" and fault ~= envelope and wire.text(envelope.message) then
+        message = message .. ": " .. envelope.message
+    end
+    return {
+        status = status // 100 == 2 and inner_status(fields, codes) or status,
+        fields = fields,
+        message = message,
+        words = (param .. " " .. table.concat(codes, " ") .. " " .. message):sub(1, SEARCHED_BYTES):lower(),
+    }
+end
+
+local function says(fault, patterns)
+    for _, pattern in ipairs(patterns) do
+        if fault.words:find(pattern) then
+            return true
+        end
+    end
+    return false
+end
+
+local function detail_of_type(fault, name)
+    for detail in wire.items(fault.fields.details) do
+        if (wire.text(detail["@type"]) or ""):sub(-#name) == name then
+            return detail
+        end
+    end
+    return {}
+end
+
+-- What the model or a filter did, reported as an error.
+---@return Finish?
+local function model_outcome(fault)
+    local generation = wire.text(fault.fields.failed_generation) or ""
+    if says(fault, signs.TRUNCATED) or generation:find("^max completion tokens reached") then
+        return "truncated"
+    elseif says(fault, signs.FILTERED) or wire.table(fault.fields.metadata).flagged_input then
+        return "filtered"
+    elseif says(fault, signs.MISSED) then
+        return "miss"
+    end
+    return nil
+end
+
+local function quota_is_spent(fault)
+    for violation in wire.items(detail_of_type(fault, "QuotaFailure").violations) do
+        if (wire.text(violation.quotaId) or ""):find("PerDay") then
+            return true
+        end
+    end
+    return fault.status == 402 or fault.status < 500 and says(fault, signs.QUOTA_SPENT)
+end
+
+---@return "schema"|"mode"|nil
+local function rejection(fault)
+    local status = fault.status
+    if status == 400 or status == 422 then
+        if says(fault, signs.NOT_ABOUT_STRUCTURE) then
+            return nil
+        end
+        local unnamed = { words = fault.words }
+        for _, name in ipairs(signs.MODE_NAMES_WITH_SCHEMA) do
+            unnamed.words = unnamed.words:gsub(name, "")
+        end
+        if says(unnamed, signs.SCHEMA) then
+            return "schema"
+        elseif says(fault, signs.MODE) or unnamed.words ~= fault.words then
+            return "mode"
+        end
+    end
+    if status == 400 or status == 404 or status == 500 or status == 501 then
+        return says(fault, signs.SURELY_SCHEMA) and "schema" or says(fault, signs.SURELY_MODE) and "mode" or nil
+    end
+    return nil
+end
+
+---@return table error a ReplyError without its message
+local function provider_error(fault)
+    local status = fault.status
+    if quota_is_spent(fault) then
+        return { cause = "quota", stop = true }
+    elseif status == 401 or status == 403 or status == 407 or status == 400 and says(fault, signs.BAD_KEY) then
+        local unserved = says(fault, signs.NO_SUCH_MODEL) or nil
+        return { cause = unserved and "http" or "auth", stop = true, unserved = unserved }
+    elseif status == 404 or status == 405 or status == 501 then
+        return { cause = "http", stop = true, unserved = true }
+    elseif status == 400 and says(fault, signs.NO_SUCH_MODEL) or says(fault, { "model_not_found" }) then
+        return { cause = "http", stop = true, unserved = true }
+    elseif status // 100 == 3 then
+        return { cause = "http", stop = true }
+    end
+    local delay = wire.text(detail_of_type(fault, "RetryInfo").retryDelay)
+    return {
+        cause = "http",
+        retry = status == 408 or status == 409 or status == 429 or status >= 500,
+        throttled = status == 429,
+        after = delay and tonumber(delay:match("^([%d.]+)s$") or ""),
+    }
+end
+
+local function describe(status, headers, fault)
+    local message = excerpt(fault.message)
+    if status // 100 == 2 then
+        return message
+    elseif status // 100 == 3 then
+        local place = headers.location and " to " .. excerpt(headers.location) or ""
+        message = "a redirect" .. place .. ", which is never followed; give the final address as `base_url`"
+    end
+    return message == "" and ("HTTP %d"):format(status) or ("HTTP %d: %s"):format(status, message)
+end
+
+local function read_model_outcome(reply, fault, message)
+    local generation = wire.text(fault.fields.failed_generation)
+    if generation and reply.finish == "miss" and fault.fields.code == "json_validate_failed" then
+        reply.text = generation
+    elseif generation then
+        message = message .. "; failed generation: " .. excerpt(generation)
+    end
+    reply.raw_finish = wire.text(fault.fields.code) or reply.raw_finish
+    reply.error = { message = message }
+end
+
+---Reads an error status, or an error inside a 200.
+---@param status integer
+---@param headers table<string, string>
+---@param body Json
+---@param partial? Reply what else the body held, which is kept as evidence
+---@return Reply
+function failure.read(status, headers, body, partial)
+    local reply, fault = partial or { finish = "error" }, fault_of(status, body)
+    local message, outcome = describe(status, headers, fault), model_outcome(fault)
+    reply.turn = nil
+    if status // 100 ~= 2 then
+        reply.raw_finish = nil
+    end
+    if outcome then
+        reply.finish = outcome
+        read_model_outcome(reply, fault, message)
+        return reply
+    end
+    local rejected = not quota_is_spent(fault) and rejection(fault)
+    reply.finish = rejected and "rejected" or "error"
+    reply.error = rejected and { cause = rejected } or provider_error(fault)
+    reply.error.message = message
+    local should_retry = headers["x-should-retry"]
+    if not rejected and not reply.error.stop and (should_retry == "true" or should_retry == "false") then
+        reply.error.retry = should_retry == "true"
+    end
+    return reply
+end
+
+---A 2xx body that is not the route's reply.
+---@param body Json
+---@param lacking string what the route looked for
+---@param reply Reply
+---@return Reply
+function failure.unreadable(body, lacking, reply)
+    local cause, message = "http", "the reply has no " .. lacking
+    if type(body) == "table" then
+        message = message .. ": " .. excerpt(shapecheck.json.encode(body))
+    elseif type(body) == "string" then
+        local start = body:match("%S") or "{"
+        cause = start == "{" and "network" or "http"
+        message = start == "{" and "the reply is cut short, or is broken JSON"
+            or "the reply is not JSON: " .. excerpt(message_of(body))
+    end
+    reply.finish = "error"
+    reply.error = { cause = cause, message = message, retry = true }
+    return reply
+end
+
+return failure

@@ -1,0 +1,308 @@
+-- OpenAI Chat Completions, and the servers that copy it.
+local shapecheck = require("shapecheck")
+local failure = require("shapecheck.routes.failure")
+local openai = require("shapecheck.routes.openai")
+local wire = require("shapecheck.routes.wire")
+
+local object = shapecheck.object
+
+local route = { modes = openai.MODES, dialect = "openai", base = openai.base }
+
+---@type table<string, Finish>
+local FINISHES = {
+    length = "truncated",
+    max_tokens = "truncated",
+    model_length = "truncated",
+    content_filter = "filtered",
+    refusal = "refused",
+    error = "error",
+    abort = "error",
+    aborted = "error",
+    insufficient_system_resource = "error",
+}
+
+-- Where compatible servers put reasoning and its signatures, which they want back in a tool loop.
+local REASONING_KEYS = {
+    "reasoning",
+    "reasoning_content",
+    "reasoning_details",
+    "extra_content",
+    "thought_signature",
+}
+
+local function file_part(file)
+    if file.media_type == "application/pdf" then
+        return object("type", "file", "file", object("filename", file.name, "file_data", openai.data_url(file)))
+    end
+    return object("type", "image_url", "image_url", object("url", openai.data_url(file)))
+end
+
+local function text_part(text)
+    return object("type", "text", "text", text)
+end
+
+local function add_turn(messages, turn, number)
+    local assistant = shapecheck.copy(turn.turn)
+    messages[#messages + 1] = assistant
+    for index, result in ipairs(turn.results) do
+        -- Some servers give a call no id, and still want one on its result.
+        local id = wire.text(result.id) or ("call_%d_%d"):format(number, index)
+        assistant.tool_calls[index].id = id
+        messages[#messages + 1] = object("role", "tool", "tool_call_id", id, "content", result.text)
+    end
+end
+
+local function messages_of(call)
+    local messages = shapecheck.array()
+    messages[1] = call.system and object("role", "system", "content", call.system)
+    for _, message in ipairs(call.messages) do
+        local content = wire.content(message, file_part, text_part)
+        messages[#messages + 1] = object("role", message.role, "content", content)
+    end
+    for number, turn in ipairs(call.turns or {}) do
+        add_turn(messages, turn, number)
+    end
+    return messages
+end
+
+local function response_format(call)
+    if call.mode == "json" then
+        return object("type", "json_object")
+    elseif call.mode == "schema" or call.mode == "strict" then
+        local format = object("name", wire.ANSWER, "strict", call.mode == "strict", "schema", call.schema)
+        return object("type", "json_schema", "json_schema", format)
+    end
+    return nil
+end
+
+local function tool_definition(tool)
+    local definition = object("name", tool.name, "description", tool.description)
+    definition.parameters = tool.parameters
+    definition.strict = tool.strict == true
+    return object("type", "function", "function", definition)
+end
+
+---@param call Call
+---@return Request
+function route.request(call)
+    local body = object("model", call.model, "messages", messages_of(call))
+    body[call.quirks.max_tokens_key or "max_completion_tokens"] = call.max_tokens
+    body.temperature = call.temperature
+    body.response_format = response_format(call)
+    if call.tools then
+        body.tools = wire.map(call.tools, tool_definition)
+        body.tool_choice =
+            openai.tool_choice(call, object("type", "function", "function", object("name", wire.ANSWER)))
+    end
+    if call.stream then
+        body.stream = true
+        body.stream_options = object("include_usage", true)
+    end
+    return { path = "/chat/completions", body = body }
+end
+
+local function new_pieces()
+    return { text = {}, refusal = {}, reasoning = {} }
+end
+
+-- Sorts a message's content, which is text or a list of parts, into answer, refusal and reasoning.
+local function collect_content(pieces, content)
+    local added = wire.collect(pieces.text, content)
+    for part in wire.items(content) do
+        if part.type == "text" or part.type == "output_text" then
+            added = wire.collect(pieces.text, part.text) or added
+        elseif part.type == "refusal" then
+            added = wire.collect(pieces.refusal, part.refusal) or added
+        elseif part.type == "thinking" then
+            added = wire.collect(pieces.reasoning, part.thinking) or added
+            for thought in wire.items(part.thinking) do
+                added = wire.collect(pieces.reasoning, thought.text) or added
+            end
+        end
+    end
+    return added
+end
+
+local function tool_calls_of(message)
+    local tool_calls = shapecheck.array()
+    for tool_call in wire.items(message.tool_calls) do
+        tool_calls[#tool_calls + 1] = tool_call
+    end
+    if not tool_calls[1] and type(message.function_call) == "table" then
+        tool_calls[1] = object("type", "function", "function", message.function_call)
+    end
+    return tool_calls
+end
+
+local function read_call(tool_call)
+    local called = wire.table(tool_call["function"])
+    return openai.call(tool_call.id, called.name, called.arguments)
+end
+
+local function turn_of(message, tool_calls)
+    local turn = object("role", "assistant", "content", message.content or shapecheck.null)
+    for _, key in ipairs(REASONING_KEYS) do
+        turn[key] = wire.present(message[key])
+    end
+    turn.tool_calls = tool_calls
+    return turn
+end
+
+local function usage_of(usage)
+    return {
+        input = wire.count(usage.prompt_tokens),
+        output = wire.count(usage.completion_tokens),
+        cached = wire.count(wire.table(usage.prompt_tokens_details).cached_tokens)
+            or wire.count(usage.prompt_cache_hit_tokens),
+        reasoning = wire.count(wire.table(usage.completion_tokens_details).reasoning_tokens),
+    }
+end
+
+local function finish_of(choice)
+    local word = wire.text(choice.finish_reason) or ""
+    -- Gateways pass Gemini's own word on, beside theirs or after it.
+    if choice.native_finish_reason == "MALFORMED_FUNCTION_CALL" or word:find("MALFORMED_FUNCTION_CALL") then
+        return "miss"
+    end
+    return FINISHES[word:match("^[^:]*")]
+end
+
+---@param status integer
+---@param headers table<string, string>
+---@param body Json
+---@return Reply
+function route.reply(status, headers, body)
+    local envelope = wire.table(body)
+    local choice = wire.table(wire.table(envelope.choices)[1])
+    local message = wire.table(choice.message)
+    local pieces, tool_calls = new_pieces(), tool_calls_of(message)
+    collect_content(pieces, message.content)
+    local reply = wire.settle({
+        raw_finish = wire.text(choice.finish_reason),
+        text = wire.join(pieces.text),
+        refusal = wire.text(message.refusal) or wire.join(pieces.refusal),
+        reasoning = wire.text(message.reasoning_content)
+            or wire.text(message.reasoning)
+            or wire.join(pieces.reasoning),
+        calls = wire.map(tool_calls, read_call),
+        usage = usage_of(wire.table(envelope.usage)),
+        model = wire.text(envelope.model),
+        turn = tool_calls[1] and turn_of(message, tool_calls),
+    }, finish_of(choice))
+
+    if wire.failed(status, body) then
+        return failure.read(status, headers, body, reply)
+    elseif wire.failed(status, choice) and reply.finish ~= "miss" then
+        return failure.read(status, headers, choice, reply)
+    elseif type(choice.message) ~= "table" and reply.finish == "complete" then
+        return failure.unreadable(body, "choices with a message", reply)
+    elseif reply.finish == "error" then
+        reply.error = { message = "the provider gave up with `" .. reply.raw_finish .. "`", retry = true }
+    end
+    return reply
+end
+
+-- A fragment continues the call with its index. Servers that leave the index out, or give every call
+-- the same one, start the next call with a new id or a name.
+local function call_for(joined, fragment, name)
+    local slot = wire.count(fragment.index) or "last"
+    local call, id = joined.call_at[slot], wire.text(fragment.id)
+    local is_next = call and name and call.name and (id and id ~= call.id or not id and slot == "last")
+    if not call or is_next then
+        call = { pieces = {} }
+        joined.calls[#joined.calls + 1] = call
+        joined.call_at[slot] = call
+    end
+    call.id = call.id or id
+    return call
+end
+
+local function add_call_fragment(joined, fragment)
+    local called = wire.table(fragment["function"])
+    local call = call_for(joined, fragment, wire.text(called.name))
+    call.name = call.name or wire.text(called.name)
+    call.extra_content = call.extra_content or wire.present(fragment.extra_content)
+    local arguments = called.arguments
+    wire.collect(call.pieces, type(arguments) == "table" and shapecheck.json.encode(arguments) or arguments)
+end
+
+local function whole_call(call)
+    local called = object("name", call.name, "arguments", table.concat(call.pieces))
+    return object("id", call.id, "type", "function", "function", called, "extra_content", call.extra_content)
+end
+
+-- OpenRouter streams each reasoning block in fragments, and its signature holds only for the whole.
+local function add_detail_fragment(details, fragment)
+    local key = type(fragment.summary) == "string" and "summary" or "text"
+    local last = details[#details]
+    local continues = last and last.fields.type == fragment.type and last.fields.index == fragment.index
+    if not continues or fragment.data then
+        last = { fields = object(), pieces = {}, key = key }
+        details[#details + 1] = last
+    end
+    wire.update(last.fields, fragment)
+    wire.collect(last.pieces, fragment[last.key])
+end
+
+local function whole_detail(detail)
+    detail.fields[detail.key] = wire.join(detail.pieces) or detail.fields[detail.key]
+    return detail.fields
+end
+
+-- Returns whether the delta carried output.
+local function add_delta(joined, delta)
+    local added = collect_content(joined.pieces, delta.content)
+    added = wire.collect(joined.pieces.refusal, delta.refusal) or added
+    added = wire.collect(joined.pieces.reasoning, delta.reasoning) or added
+    added = wire.collect(joined.reasoning_content, delta.reasoning_content) or added
+    joined.extra_content = wire.present(delta.extra_content) or joined.extra_content
+    joined.thought_signature = wire.text(delta.thought_signature) or joined.thought_signature
+    for fragment in wire.items(delta.reasoning_details) do
+        add_detail_fragment(joined.details, fragment)
+    end
+    if delta.tool_calls or delta.function_call then
+        for _, fragment in ipairs(tool_calls_of(delta)) do
+            add_call_fragment(joined, fragment)
+            added = true
+        end
+    end
+    return added
+end
+
+local function whole_message(joined)
+    return {
+        content = wire.join(joined.pieces.text),
+        refusal = wire.join(joined.pieces.refusal),
+        reasoning = wire.join(joined.pieces.reasoning),
+        reasoning_content = wire.join(joined.reasoning_content),
+        reasoning_details = joined.details[1] and wire.map(joined.details, whole_detail),
+        extra_content = joined.extra_content,
+        thought_signature = joined.thought_signature,
+        tool_calls = wire.map(joined.calls, whole_call),
+    }
+end
+
+---@param events StreamEvent[]
+---@return Json
+---@return integer?
+function route.stream(events)
+    local joined = { pieces = new_pieces(), reasoning_content = {}, details = {}, calls = {}, call_at = {} }
+    local whole, first = {}, nil
+    local body = { choices = { whole } }
+    for index, event in ipairs(events) do
+        local chunk = wire.table(event.data)
+        local choice = wire.table(wire.first_choice(chunk.choices))
+        if add_delta(joined, wire.table(choice.delta)) then
+            first = first or index
+        end
+        whole.finish_reason = wire.text(choice.finish_reason) or whole.finish_reason
+        whole.native_finish_reason = wire.text(choice.native_finish_reason) or whole.native_finish_reason
+        body.model = wire.text(chunk.model) or body.model
+        body.usage = wire.present(chunk.usage) or wire.present(wire.table(chunk.x_groq).usage) or body.usage
+        body.error = body.error or wire.event_error(event) or wire.error_in(choice)
+    end
+    whole.message = whole_message(joined)
+    return (whole.finish_reason or body.error) and body or nil, first
+end
+
+return route
