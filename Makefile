@@ -1,4 +1,11 @@
-# `make` builds build/shapecheck. SANITIZE=1 builds the same under ASan and UBSan, in build/sanitize.
+# make               builds build/shapecheck; with SANITIZE=1, under ASan and UBSan in build/sanitize
+# make demo          replays a recorded run of the demo suite
+# make test          runs the unit and command-line tests, plain and sanitized
+# make test-browser  tests report.html in Chromium
+# make lint          runs the linters and type checkers (.ci/lint.mk)
+# make test-live     tests against real servers; `make record-demo` records the demo (tests/live/live.mk)
+#
+# All but the first install the system packages that they lack (.ci/packages).
 
 CFLAGS ?= -O2 -g
 ifdef SANITIZE
@@ -21,8 +28,18 @@ EMBEDDED := $(sort $(shell find lua $(wildcard src/*/assets) -type f ! -name '.*
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 LIBRARY_OBJECTS := $(filter-out %/cli/main.o,$(OBJECTS))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 
-.PHONY: all unit clean FORCE
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# The system's own Python is the one that sees the system's packages.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+PYTEST = SHAPECHECK_BUILD="$(abspath $(BUILD))" $(PYTHON) -m pytest -q -rs $(PYTEST_FLAGS)
+MAKEFLAGS += --no-print-directory
+
+# $(call set_up,GROUPS,TARGETS) builds in a second make, which sees the libraries just installed.
+set_up = .ci/packages build $1 && $(MAKE) -s -j$(JOBS) $2
+
+.PHONY: all demo test test-programs check unit test-cli test-browser libraries clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -35,10 +52,14 @@ $(BUILD)/libshapecheck.a: $(LIBRARY_OBJECTS) $(BUILD)/inputs
 	@rm -f $@
 	@$(AR) qcs $@ $(LIBRARY_OBJECTS)
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+libraries:
+	@pkg-config --print-errors --exists $(LIBRARIES) || \
+		{ echo 'error: libraries are missing; `.ci/packages build` installs them' >&2; exit 1; }
 
 # Changes when a file is added or removed, which no file's time shows.
 $(BUILD)/inputs: FORCE
@@ -54,10 +75,32 @@ $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(BUILD)/libshapecheck.a
 	@$(COMPILE) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES) $(shell pkg-config --libs cmocka)
 
+demo:
+	+@$(call set_up,,all)
+	@$(BUILD)/shapecheck run suites/demo/demo.yaml --replay fixtures/demo --out reports/demo --overwrite
+
+test:
+	+@$(call set_up,test,test-programs)
+	@$(MAKE) check
+	+@$(call set_up,,test-programs SANITIZE=1)
+	@$(MAKE) check SANITIZE=1
+
+test-programs: all $(UNIT_TESTS) $(TEST_TOOLS)
+
+check: unit test-cli
+
+test-cli: all $(TEST_TOOLS)
+	$(PYTEST) -n $(JOBS) tests/cli
+
+test-browser:
+	+@$(call set_up,test browser,all $(TEST_TOOLS))
+	$(PYTEST) tests/browser
+
 unit: $(UNIT_TESTS)
 	@for test in $^; do $$test || exit 1; done
 
 clean:
 	rm -rf build
 
+include .ci/lint.mk $(wildcard tests/*/*.mk)
 -include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)

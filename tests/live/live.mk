@@ -1,0 +1,14 @@
+# These download llama.cpp, Ollama and a small model once, and take minutes: see docs/install.md.
+
+.PHONY: test-live record-demo
+
+test-live:
+	+@$(call set_up,test live,all)
+	$(PYTEST) tests/live
+
+record-demo:
+	+@$(call set_up,live,all)
+	$(PYTHON) tests/live/servers.py llamacpp \
+		$(BUILD)/shapecheck run suites/demo/demo.yaml --out reports/demo-recording --overwrite
+	mkdir -p fixtures/demo
+	cp reports/demo-recording/run.json reports/demo-recording/samples.jsonl fixtures/demo
