@@ -10,7 +10,7 @@
 CFLAGS ?= -O2 -g
 ifdef SANITIZE
 BUILD ?= build/sanitize
-SANITIZERS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZERS = -O1 -DSHAPECHECK_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 endif
 BUILD ?= build
 

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-// A user's file. It lives in the arena that it was read into.
+// A user's file. It lives in the arena that it was read into. Without `text`, a problem names only the path.
 typedef struct Source {
     const char *path;
     Str text;

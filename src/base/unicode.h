@@ -7,6 +7,12 @@
 
 // The code point at `*offset`, which moves past it; -1 for a byte that is not UTF-8.
 int32_t unicode_next(Str text, size_t *offset);
+// JSON strings can hold half of a surrogate pair, kept in three bytes (WTF-8). This is its code, or -1.
+int32_t unicode_surrogate_at(Str text, size_t offset);
+// Makes one character of each two halves that have come to stand side by side.
+Str unicode_join_surrogates(Arena *arena, Str text);
+void unicode_add(Buffer *buffer, int32_t code);
+
 // The offset of the first byte that is not UTF-8, or STR_NOT_FOUND.
 size_t unicode_find_invalid(Str text);
 // In code points. A lone surrogate, which JSON strings can hold, counts as one.

@@ -17,3 +17,4 @@ bool number_is_within(Str left, Str right, Str tolerance);
 enum { NUMBER_SPELLING_SIZE = 32 };
 // The shortest spelling that reads back as the same finite double, written into `space`.
 Str number_spell(double number, char space[NUMBER_SPELLING_SIZE]);
+Str number_spell_integer(long long number, char space[NUMBER_SPELLING_SIZE]);

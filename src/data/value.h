@@ -91,5 +91,5 @@ long long value_as_integer(const Value *value, long long fallback);
 // As JSON Schema has it: numbers by their exact value, objects whatever their order.
 bool value_equal(const Value *left, const Value *right);
 
-// The first member whose key is repeated, anywhere within; its JSON pointer is added to `pointer`.
+// The last member of the first key that is repeated, anywhere within; its pointer is added to `pointer`.
 const Member *value_find_repeated_key(const Value *value, Buffer *pointer);

@@ -1,0 +1,97 @@
+// For memmem, which POSIX has since 2024 and older C libraries declare only on request.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
+
+#include "base/str.h"
+
+#include "base/buffer.h"
+
+#include <ctype.h>
+#include <string.h>
+
+Str str_from(const char *text) {
+    return text ? (Str){text, strlen(text)} : STR_NONE;
+}
+
+Str str_copy(Arena *arena, Str text) {
+    if (!text.data)
+        return STR_NONE;
+    return (Str){memcpy(arena_alloc(arena, text.length + 1, 1), text.data, text.length), text.length};
+}
+
+Str str_format(Arena *arena, const char *format, ...) {
+    Buffer buffer = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&buffer, format, arguments);
+    va_end(arguments);
+    return buffer_finish(&buffer, arena);
+}
+
+Str str_slice(Str text, size_t start, size_t end) {
+    if (!text.data)
+        return STR_NONE;
+    if (end > text.length)
+        end = text.length;
+    if (start > end)
+        start = end;
+    return (Str){text.data + start, end - start};
+}
+
+Str str_trim(Str text) {
+    size_t start = 0;
+    size_t end = text.length;
+    while (start < end && isspace((unsigned char)text.data[start]))
+        start++;
+    while (end > start && isspace((unsigned char)text.data[end - 1]))
+        end--;
+    return str_slice(text, start, end);
+}
+
+bool str_equal(Str left, Str right) {
+    return left.length == right.length && (!left.length || !memcmp(left.data, right.data, left.length));
+}
+
+bool str_is(Str text, const char *word) {
+    return text.data && str_equal(text, str_from(word));
+}
+
+int str_compare(Str left, Str right) {
+    size_t shared = left.length < right.length ? left.length : right.length;
+    int order = shared ? memcmp(left.data, right.data, shared) : 0;
+    return order ? order : (left.length > right.length) - (left.length < right.length);
+}
+
+bool str_starts_with(Str text, Str prefix) {
+    return str_equal(str_slice(text, 0, prefix.length), prefix);
+}
+
+bool str_ends_with(Str text, Str suffix) {
+    return text.length >= suffix.length &&
+           str_equal(str_slice(text, text.length - suffix.length, text.length), suffix);
+}
+
+size_t str_find(Str text, Str needle, size_t from) {
+    if (!text.data || !needle.data || from > text.length)
+        return STR_NOT_FOUND;
+    const char *found = memmem(text.data + from, text.length - from, needle.data, needle.length);
+    return found ? (size_t)(found - text.data) : STR_NOT_FOUND;
+}
+
+int str_index(Str word, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (str_is(word, names[i]))
+            return (int)i;
+    return -1;
+}
+
+void str_list_add(Arena *arena, StrList *list, Str text) {
+    list->items = arena_grow(arena, list->items, list->count, &list->capacity, sizeof(Str));
+    list->items[list->count++] = text;
+}
+
+bool str_list_has(const StrList *list, Str text) {
+    for (size_t i = 0; i < list->count; i++)
+        if (str_equal(list->items[i], text))
+            return true;
+    return false;
+}

@@ -1,0 +1,93 @@
+#include "base/version.h"
+#include "cli/command.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+// Each is defined in the file of its name, as NAME_command. They stand in the order of the help.
+// clang-format off
+#define EACH_COMMAND(X) \
+    /* X(run) */ \
+    /* - */ \
+    /* X(show) */ \
+    /* - */ \
+    /* X(report) X(baseline) X(compare) */ \
+    /* - */ \
+    /* X(validate) */ \
+    /* - */ \
+    /* X(lint) X(reshape) */ \
+    /* - */ \
+    /* X(probe) */ \
+    /* - */ \
+    /* X(init) */ \
+    /* - */
+// clang-format on
+
+#define DECLARE(name) extern const Command name##_command;
+#define LIST(name) &name##_command,
+EACH_COMMAND(DECLARE)
+static const Command *const commands[] = {EACH_COMMAND(LIST) NULL};
+
+static void print_help(FILE *stream) {
+    fputs("Find which schema shape, mode and model give right answers, and whether that has got worse.\n\n"
+          "Usage: shapecheck COMMAND [options]\n\n"
+          "Examples:\n"
+          "  shapecheck init my-suite\n"
+          "  shapecheck run my-suite/suite.yaml --dry-run\n"
+          "  shapecheck run my-suite/suite.yaml --gate 'pass >= 95%'\n\n"
+          "Commands:\n",
+          stream);
+    for (const Command *const *command = commands; *command; command++)
+        fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
+    fputs("\nOptions:\n"
+          "  --help     show this help, or a command's\n"
+          "  --version  show the version\n",
+          stream);
+}
+
+static ExitCode refuse_unknown(Str word) {
+    Arena arena = {0};
+    StrList names = {0};
+    for (const Command *const *command = commands; *command; command++)
+        str_list_add(&arena, &names, str_from((*command)->name));
+    Problem problem = {0};
+    problem_record_unknown(&problem, SPAN_NONE, "command", word, &names);
+    arena_free(&arena);
+    return command_fail(EXIT_MISTAKE, &problem);
+}
+
+static ExitCode dispatch(int count, char **words) {
+    if (count < 2) {
+        print_help(stderr);
+        return EXIT_MISTAKE;
+    }
+    Str word = str_from(words[1]);
+    if (str_is(word, "help") && count > 2)
+        return dispatch(3, (char *[]){words[0], words[2], "--help"});
+    if (str_is(word, "--help") || str_is(word, "-h") || str_is(word, "help")) {
+        print_help(stdout);
+        return EXIT_HELD;
+    }
+    if (str_is(word, "--version")) {
+        puts("shapecheck " SHAPECHECK_VERSION);
+        return EXIT_HELD;
+    }
+    for (const Command *const *command = commands; *command; command++)
+        if (str_is(word, (*command)->name))
+            return command_run(*command, count, words);
+    return refuse_unknown(word);
+}
+
+int main(int count, char **words) {
+    // A closed socket or pipe, and a file at its size limit, are reported where the write fails.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    ExitCode code = dispatch(count, words);
+    // A reader that has seen enough, such as `head`, is no failure.
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
+        fprintf(stderr, "error: cannot write the output: %s\n", strerror(errno));
+        return EXIT_UNMEASURED;
+    }
+    return (int)code;
+}
