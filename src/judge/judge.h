@@ -27,11 +27,13 @@ typedef struct Question {
     ScriptResult (*decode)(void *context, Arena *arena, const Value *answer);
     // Gives an array of {name, message, threw}, one for each check that failed. NULL without checks.
     ScriptResult (*check)(void *context, Arena *arena, const Value *value);
+    // A tool's parameters, for the defaults and decimals in `expect_calls`. May be NULL, and may give NULL.
+    const Schema *(*tool_parameters)(void *context, Str name);
 } Question;
 
 // Each gives the judge's part of a line of samples.jsonl (docs/run-files.md), made in the arena:
 // `outcome`, `cause`, `detail`, `text`, `mark`, `value`, `recovered`, `recoverable`, `errors`, `fields`,
-// `leaves`, `in_order` and `broke_schema`.
+// `checks`, `leaves`, `in_order` and `broke_schema`.
 Value *judge_reply(Arena *arena, const Question *question, const Reply *reply);
 // For a tool loop that was still going at `max_turns`.
 Value *judge_out_of_turns(Arena *arena, const Question *question, int max_turns);
@@ -40,3 +42,6 @@ Value *judge_out_of_turns(Arena *arena, const Question *question, int max_turns)
 // Returns NULL and sets `*arguments` when it may run.
 Value *judge_tool_call(Arena *arena, const Question *question, const ToolCall *call, const Schema *parameters,
                        const Value **arguments);
+
+// An entry of `fields` on one line: `/total: expected 12, got 21`. Each value is cut to about `value_bytes`.
+Str judge_describe_difference(Arena *arena, const Value *field, size_t value_bytes);

@@ -1,7 +1,7 @@
 #include "report/format.h"
 
 #include "base/unicode.h"
-#include "data/json.h"
+#include "judge/judge.h"
 
 #include <math.h>
 #include <string.h>
@@ -133,15 +133,8 @@ Str format_path(Str pointer) {
     return pointer.length ? pointer : STR("(root)");
 }
 
-static Str value_excerpt(Arena *arena, const Value *value, size_t bytes) {
-    return value ? unicode_excerpt(arena, json_text(arena, value), bytes) : STR("nothing");
-}
-
 Str format_difference(Arena *arena, const Value *field, size_t value_bytes) {
-    Str path = unicode_excerpt(arena, format_path(text_of(field, "path")), value_bytes);
-    Str expected = value_excerpt(arena, value_get(field, "expected"), value_bytes);
-    Str got = value_excerpt(arena, value_get(field, "got"), value_bytes);
-    return str_format(arena, "%.*s: expected %.*s, got %.*s", STR_ARG(path), STR_ARG(expected), STR_ARG(got));
+    return judge_describe_difference(arena, field, value_bytes);
 }
 
 Str format_schema_error(Arena *arena, const Value *error) {

@@ -1,0 +1,223 @@
+#include "judge/compare.h"
+
+#include "data/pointer.h"
+#include "judge/leaf.h"
+#include "judge/matching.h"
+#include "schema/place.h"
+
+#include <stdlib.h>
+
+// An expected value, with what the rules and the schema say of each part worked out once.
+typedef struct Expected {
+    const Value *value;
+    Rule rule;
+    const SchemaPlace *place;
+    const struct Expected *parent;
+    size_t index; // among its parent's
+    struct Expected *parts;
+    bool is_leaf;                 // an array is one too, for its length
+    size_t leaves, valued_leaves; // its own and its parts'
+} Expected;
+
+// What the answer has at one place.
+typedef struct Found {
+    const Value *value; // NULL when absent
+    bool by_default;    // the value is the schema's, since the answer left the field out
+    enum { PARENT_THERE, PARENT_MISSING, PARENT_OF_OTHER_KIND } parent;
+} Found;
+
+typedef struct Scoring {
+    Arena *arena, scratch;
+    Value *differences; // NULL while pairs are only being weighed
+    size_t valued_right;
+} Scoring;
+
+static void expected_build(Arena *arena, Expected *node, RuleCursor cursor) {
+    const Value *value = node->value;
+    size_t count = value_count(value);
+    node->rule = rule_cursor_rule(cursor);
+    node->is_leaf =
+        !(node->rule.flags & RULE_IGNORE) && (value->kind != VALUE_OBJECT || (count == 0 && node->parent));
+    node->leaves = node->is_leaf;
+    node->valued_leaves = node->is_leaf && value->kind != VALUE_NULL;
+    node->parts = count ? ARENA_ARRAY(arena, Expected, count) : NULL;
+    for (size_t index = 0; index < count; index++) {
+        Expected *part = &node->parts[index];
+        *part = (Expected){.parent = node, .index = index};
+        if (value->kind == VALUE_ARRAY) {
+            part->value = value->items[index];
+            part->place = node->place ? schema_place_item(node->place, index) : NULL;
+            expected_build(arena, part, rule_cursor_item(arena, cursor, index));
+        } else {
+            Str key = value->members[index].key;
+            part->value = value->members[index].value;
+            part->place = node->place ? schema_place_member(node->place, key) : NULL;
+            expected_build(arena, part, rule_cursor_member(arena, cursor, key));
+        }
+        node->leaves += part->leaves;
+        node->valued_leaves += part->valued_leaves;
+    }
+}
+
+static void add_path(Buffer *path, const Expected *node, bool folded) {
+    if (!node->parent)
+        return;
+    add_path(path, node->parent, folded);
+    if (node->parent->value->kind == VALUE_OBJECT)
+        pointer_add_key(path, node->parent->value->members[node->index].key);
+    else if (folded)
+        buffer_add_text(path, "/*");
+    else
+        pointer_add_index(path, node->index);
+}
+
+static const Value *path_of(Arena *arena, const Expected *node, bool folded) {
+    Buffer path = {0};
+    add_path(&path, node, folded);
+    const Value *text = value_string(arena, path.length ? buffer_view(&path) : STR(""));
+    buffer_free(&path);
+    return text;
+}
+
+static void list_paths(Arena *arena, const Expected *node, Value *paths) {
+    if (node->is_leaf)
+        value_push(arena, paths, path_of(arena, node, true));
+    for (size_t index = 0; index < value_count(node->value); index++)
+        list_paths(arena, &node->parts[index], paths);
+}
+
+const Value *compare_expected_paths(Arena *arena, const CompareRules *rules, const Value *expect) {
+    Value *paths = value_array(arena);
+    if (!expect)
+        return paths;
+    Arena scratch = {0};
+    Expected root = {.value = expect};
+    expected_build(&scratch, &root, rule_cursor_root(&scratch, rules));
+    list_paths(arena, &root, paths);
+    arena_free(&scratch);
+    return paths;
+}
+
+static bool leaf_is_right(Scoring *scoring, const Expected *node, Found found) {
+    const Value *expected = node->value, *got = found.value;
+    if (found.parent != PARENT_THERE)
+        return false;
+    if (expected->kind == VALUE_NULL)
+        return !value_present(got) || (found.by_default && node->parent->value->kind == VALUE_OBJECT);
+    if (!got)
+        return false;
+    if (expected->kind == VALUE_ARRAY)
+        return got->kind == VALUE_ARRAY && (node->rule.flags & RULE_CONTAINS ? got->count >= expected->count
+                                                                             : got->count == expected->count);
+    bool is_decimal = (expected->kind == VALUE_STRING || got->kind == VALUE_STRING) &&
+                      schema_place_names(node->place, VALUE_NUMBER) &&
+                      schema_place_names(node->place, VALUE_STRING);
+    bool matches = leaf_matches(&scoring->scratch, expected, got, node->rule, is_decimal);
+    arena_reset(&scoring->scratch);
+    return matches;
+}
+
+static void record_difference(Scoring *scoring, const Expected *node, Found found) {
+    Arena *arena = scoring->arena;
+    const Value *got = found.by_default ? NULL : found.value;
+    const char *state = found.parent == PARENT_OF_OTHER_KIND ? "wrong"
+                        : !value_present(got)                ? "missing"
+                        : node->value->kind == VALUE_NULL    ? "invented"
+                                                             : "wrong";
+    Value *difference = value_object(arena);
+    value_set(arena, difference, "path", path_of(arena, node, false));
+    value_set(arena, difference, "folded", path_of(arena, node, true));
+    value_set(arena, difference, "state", value_cstring(arena, state));
+    value_set(arena, difference, "expected", node->value);
+    if (got)
+        value_set(arena, difference, "got", got);
+    value_push(arena, scoring->differences, difference);
+}
+
+static size_t score(Scoring *scoring, const Expected *node, Found found);
+
+static size_t score_members(Scoring *scoring, const Expected *node, Found found) {
+    size_t right = 0;
+    for (size_t index = 0; index < node->value->count; index++) {
+        const Expected *part = &node->parts[index];
+        Found member = found;
+        member.value = value_find(found.value, node->value->members[index].key);
+        if (!member.value && value_is(found.value, VALUE_OBJECT)) {
+            member.value = schema_place_default(part->place);
+            member.by_default = true;
+        }
+        right += score(scoring, part, member);
+    }
+    return right;
+}
+
+static Found found_item(Found array, size_t index) {
+    Found item = array;
+    item.value = index == UNMATCHED ? NULL : value_at(array.value, index);
+    // Unlike a field, an item that is not there does not stand for null.
+    if (!item.value && item.parent == PARENT_THERE)
+        item.parent = PARENT_MISSING;
+    return item;
+}
+
+typedef struct Pairing {
+    Scoring *scoring;
+    const Expected *list;
+    Found found;
+} Pairing;
+
+static size_t pair_worth(void *context, size_t row, size_t column) {
+    Pairing *pairing = context;
+    return score(pairing->scoring, &pairing->list->parts[row], found_item(pairing->found, column));
+}
+
+// NULL when the items are all right in the order in which they stand.
+static size_t *pair_items(Scoring *scoring, const Expected *list, Found found) {
+    Value *differences = scoring->differences;
+    scoring->differences = NULL;
+    Pairing pairing = {scoring, list, found};
+    size_t count = list->value->count, in_place = 0;
+    while (in_place < count && pair_worth(&pairing, in_place, in_place) == list->parts[in_place].leaves)
+        in_place++;
+    size_t *partners =
+        in_place == count ? NULL : matching_best(count, found.value->count, pair_worth, &pairing);
+    scoring->differences = differences;
+    return partners;
+}
+
+static size_t score_items(Scoring *scoring, const Expected *node, Found found) {
+    bool any_order =
+        node->rule.flags & (RULE_UNORDERED | RULE_CONTAINS) && value_is(found.value, VALUE_ARRAY);
+    size_t *partners = any_order ? pair_items(scoring, node, found) : NULL;
+    size_t right = 0;
+    for (size_t index = 0; index < node->value->count; index++)
+        right += score(scoring, &node->parts[index], found_item(found, partners ? partners[index] : index));
+    free(partners);
+    return right;
+}
+
+// Returns how many of the node's leaves are right.
+static size_t score(Scoring *scoring, const Expected *node, Found found) {
+    size_t right = node->is_leaf && leaf_is_right(scoring, node, found);
+    if (node->is_leaf && scoring->differences) {
+        if (!right)
+            record_difference(scoring, node, found);
+        else if (node->value->kind != VALUE_NULL)
+            scoring->valued_right++;
+    }
+    if (node->leaves == node->is_leaf)
+        return right;
+    if (value_present(found.value) && found.value->kind != node->value->kind)
+        found = (Found){.parent = found.by_default ? PARENT_THERE : PARENT_OF_OTHER_KIND};
+    return right + (node->value->kind == VALUE_ARRAY ? score_items : score_members)(scoring, node, found);
+}
+
+Comparison compare_values(Arena *arena, const CompareRules *rules, const Schema *schema, const Value *expect,
+                          const Value *got) {
+    Expected root = {.value = expect, .place = schema && got ? schema_place_root(schema) : NULL};
+    expected_build(arena, &root, rule_cursor_root(arena, rules));
+    Scoring scoring = {.arena = arena, .differences = value_array(arena)};
+    size_t right = got ? score(&scoring, &root, (Found){.value = got}) : 0;
+    arena_free(&scoring.scratch);
+    return (Comparison){{right, root.leaves, scoring.valued_right, root.valued_leaves}, scoring.differences};
+}

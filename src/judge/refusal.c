@@ -1,0 +1,128 @@
+#include "judge/refusal.h"
+
+#include "base/embedded.h"
+#include "base/unicode.h"
+#include "judge/leaf.h"
+#include "schema/pattern.h"
+
+#include <stdlib.h>
+
+#define PHRASES_PATH "src/judge/assets/refusals.txt"
+
+// A refusal comes first; the same words further on are mostly a caveat to an answer.
+enum { OPENING_BYTES = 400, SUITE_PHRASE_BYTES = 8192 };
+
+typedef struct BuiltIn {
+    Arena arena;
+    const Pattern **patterns;
+    size_t count, capacity;
+} BuiltIn;
+
+struct RefusalPhrases {
+    StrList own;
+    BuiltIn *built_in; // compiled on first use, since most runs meet no words at all
+};
+
+// Folded, with plain apostrophes and without Markdown's emphasis.
+static Str plain_form(Arena *arena, Str text) {
+    Buffer plain = {0};
+    for (size_t offset = 0; offset < text.length;) {
+        size_t start = offset;
+        int32_t code = unicode_next(text, &offset);
+        if (code == 0x2019 || code == 0x2018 || code == 0x2BC)
+            buffer_add_char(&plain, '\'');
+        else if (code >= 0 && code != '*' && !(code >= 0xD800 && code <= 0xDFFF))
+            buffer_add(&plain, str_slice(text, start, offset));
+    }
+    Str folded = leaf_fold(arena, plain.length ? buffer_view(&plain) : STR(""));
+    buffer_free(&plain);
+    return folded;
+}
+
+static void release_built_in(void *built_in) {
+    arena_free(&((BuiltIn *)built_in)->arena);
+}
+
+const RefusalPhrases *refusal_phrases_read(Arena *arena, const Value *list, Problem *problem) {
+    RefusalPhrases *phrases = ARENA_NEW(arena, RefusalPhrases);
+    phrases->built_in = ARENA_NEW(arena, BuiltIn);
+    arena_defer(arena, release_built_in, phrases->built_in);
+    if (!value_present(list))
+        return phrases;
+    if (list->kind != VALUE_ARRAY) {
+        problem_record(problem, list->span, "`refusal_phrases` must be a list of texts");
+        return NULL;
+    }
+    for (size_t index = 0; index < list->count; index++) {
+        Str phrase = plain_form(arena, value_text(list->items[index]));
+        if (!phrase.length) {
+            problem_record(problem, list->items[index]->span, "a refusal phrase must be text, and not empty");
+            return NULL;
+        }
+        str_list_add(arena, &phrases->own, phrase);
+    }
+    return phrases;
+}
+
+// Fills in each `<name>` that an earlier line defined.
+static Str expand(Arena *arena, Str line, const Table *names) {
+    Buffer expanded = {0};
+    for (size_t offset = 0; offset < line.length; offset++) {
+        size_t close = line.data[offset] == '<' ? str_find(line, STR(">"), offset) : STR_NOT_FOUND;
+        const Str *meaning =
+            close == STR_NOT_FOUND ? NULL : table_get(names, str_slice(line, offset, close + 1));
+        if (meaning) {
+            buffer_format(&expanded, "(?:%.*s)", STR_ARG(*meaning));
+            offset = close;
+        } else {
+            buffer_add_char(&expanded, line.data[offset]);
+        }
+    }
+    return buffer_finish(&expanded, arena);
+}
+
+static void add_line(BuiltIn *built_in, Str line, Table *names) {
+    Arena *arena = &built_in->arena;
+    size_t equals = str_find(line, STR("> = "), 0);
+    if (equals != STR_NOT_FOUND) {
+        Str *meaning = ARENA_NEW(arena, Str);
+        *meaning = expand(arena, str_slice(line, equals + 4, line.length), names);
+        table_put(arena, names, str_slice(line, 0, equals + 1), meaning);
+        return;
+    }
+    Problem problem = {0};
+    const Pattern *pattern = pattern_compile(arena, expand(arena, line, names), SPAN_NONE, &problem);
+    if (!pattern) {
+        // The file is part of the program, so this is a bug and no user's mistake.
+        problem_print(&problem, "error", stderr);
+        abort();
+    }
+    built_in->patterns =
+        arena_grow(arena, built_in->patterns, built_in->count, &built_in->capacity, sizeof(const Pattern *));
+    built_in->patterns[built_in->count++] = pattern;
+}
+
+static void compile_built_in(BuiltIn *built_in) {
+    Str text = embedded_find(PHRASES_PATH);
+    Table names = {0};
+    for (size_t start = 0, end; (end = str_find(text, STR("\n"), start)) != STR_NOT_FOUND; start = end + 1) {
+        Str line = str_trim(str_slice(text, start, end));
+        if (line.length && line.data[0] != '#')
+            add_line(built_in, line, &names);
+    }
+}
+
+bool refusal_is_worded(const RefusalPhrases *phrases, Str text) {
+    if (!phrases->built_in->count)
+        compile_built_in(phrases->built_in);
+    Arena scratch = {0};
+    Str plain = plain_form(&scratch, unicode_clip(str_trim(text), SUITE_PHRASE_BYTES));
+    bool found = false;
+    for (size_t index = 0; index < phrases->own.count && !found; index++)
+        found = str_find(plain, phrases->own.items[index], 0) != STR_NOT_FOUND;
+    Str opening = unicode_clip(plain, OPENING_BYTES);
+    for (size_t index = 0; index < phrases->built_in->count && !found; index++)
+        found = pattern_test(phrases->built_in->patterns[index], opening) == PATTERN_MATCH;
+    arena_free(&scratch);
+    return found;
+}
