@@ -1,0 +1,1 @@
+"""What the tests share: the binary, a fake provider, and the replies that can be planted in it."""
