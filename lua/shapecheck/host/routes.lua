@@ -124,7 +124,7 @@ end
 
 local function why_no_address(target, preset)
     if target.provider then
-        return ("the provider `%s` needs a `base_url`, such as %s"):format(target.provider, preset.example_url)
+        return ("provider `%s` needs a `base_url`, such as %s"):format(target.provider, preset.example_url)
     end
     return "a target with a `route` also needs a `provider` or a `base_url`"
 end

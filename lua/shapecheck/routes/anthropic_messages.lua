@@ -119,14 +119,16 @@ local function read_content(content)
             calls[#calls + 1] = call
         end
     end
-    return { text = wire.join(text), reasoning = reasoned and table.concat(thoughts, "\n\n") or nil, calls = calls }
+    local reasoning = reasoned and table.concat(thoughts, "\n\n") or nil
+    return { text = wire.join(text), reasoning = reasoning, calls = calls }
 end
 
 local function usage_of(usage)
+    local cached = wire.count(usage.cache_read_input_tokens)
     return {
-        input = wire.sum(usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens),
+        input = wire.sum(usage.input_tokens, cached, usage.cache_creation_input_tokens),
         output = wire.count(usage.output_tokens),
-        cached = wire.count(usage.cache_read_input_tokens),
+        cached = cached,
         reasoning = wire.count(wire.table(usage.output_tokens_details).thinking_tokens),
     }
 end
@@ -160,9 +162,9 @@ end
 local function add_delta(block, delta)
     local key = DELTA_KEYS[delta.type]
     if delta.type == "citations_delta" then
-        local citations = wire.table(block.fields.citations)[1] and block.fields.citations or shapecheck.array()
-        citations[#citations + 1] = delta.citation
-        block.fields.citations = citations
+        block.citations = block.citations or shapecheck.array()
+        block.citations[#block.citations + 1] = delta.citation
+        block.fields.citations = block.citations
     elseif key then
         block.pieces[key] = block.pieces[key] or { wire.text(block.fields[key]) }
         return wire.collect(block.pieces[key], delta[key])

@@ -8,6 +8,9 @@ local failure = {}
 local MESSAGE_BYTES = 600
 local SEARCHED_BYTES = 2048
 
+local NO_SUCH_ROUTE = { [404] = true, [405] = true, [501] = true }
+local NOT_ALLOWED = { [401] = true, [403] = true, [407] = true }
+
 ---An error body, whatever its layout.
 ---@class Fault
 ---@field status integer the HTTP status; for an error inside a 200, the one that it stands for
@@ -145,7 +148,11 @@ local function rejection(fault)
         end
     end
     if status == 400 or status == 404 or status == 500 or status == 501 then
-        return says(fault, signs.SURELY_SCHEMA) and "schema" or says(fault, signs.SURELY_MODE) and "mode" or nil
+        if says(fault, signs.SURELY_SCHEMA) then
+            return "schema"
+        elseif says(fault, signs.SURELY_MODE) then
+            return "mode"
+        end
     end
     return nil
 end
@@ -155,13 +162,10 @@ local function provider_error(fault)
     local status = fault.status
     if quota_is_spent(fault) then
         return { cause = "quota", stop = true }
-    elseif status == 401 or status == 403 or status == 407 or status == 400 and says(fault, signs.BAD_KEY) then
-        local unserved = says(fault, signs.NO_SUCH_MODEL) or nil
-        return { cause = unserved and "http" or "auth", stop = true, unserved = unserved }
-    elseif status == 404 or status == 405 or status == 501 then
+    elseif NO_SUCH_ROUTE[status] or (status == 400 or status == 403) and says(fault, signs.NO_SUCH_MODEL) then
         return { cause = "http", stop = true, unserved = true }
-    elseif status == 400 and says(fault, signs.NO_SUCH_MODEL) or says(fault, { "model_not_found" }) then
-        return { cause = "http", stop = true, unserved = true }
+    elseif NOT_ALLOWED[status] or status == 400 and says(fault, signs.BAD_KEY) then
+        return { cause = "auth", stop = true }
     elseif status // 100 == 3 then
         return { cause = "http", stop = true }
     end

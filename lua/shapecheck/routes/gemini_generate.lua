@@ -73,7 +73,8 @@ end
 
 local function result_part(result)
     local response = object(result.is_error and "error" or "output", result.value)
-    return object("functionResponse", object("id", wire.text(result.id), "name", result.name, "response", response))
+    local answered = object("id", wire.text(result.id), "name", result.name, "response", response)
+    return object("functionResponse", answered)
 end
 
 local function contents_of(call)

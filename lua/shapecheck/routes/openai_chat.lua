@@ -31,10 +31,11 @@ local REASONING_KEYS = {
 }
 
 local function file_part(file)
+    local url = openai.data_url(file)
     if file.media_type == "application/pdf" then
-        return object("type", "file", "file", object("filename", file.name, "file_data", openai.data_url(file)))
+        return object("type", "file", "file", object("filename", file.name, "file_data", url))
     end
-    return object("type", "image_url", "image_url", object("url", openai.data_url(file)))
+    return object("type", "image_url", "image_url", object("url", url))
 end
 
 local function text_part(text)

@@ -108,7 +108,8 @@ local function read_output(output)
             local is_answer = item.phase ~= "commentary"
             wire.collect(text, is_answer and item.content)
             for part in wire.items(item.content) do
-                wire.collect(text, is_answer and (part.type == "output_text" or part.type == "text") and part.text)
+                local is_text = part.type == "output_text" or part.type == "text"
+                wire.collect(text, is_answer and is_text and part.text)
                 wire.collect(refusal, part.type == "refusal" and part.refusal)
             end
         end
