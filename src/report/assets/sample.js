@@ -1,0 +1,162 @@
+// One sample: what was asked, what came back, and why it ended as it did.
+import { caseOf, joinTexts, run } from "./data.js";
+import { block, commandBlock, element, fold, formatCount, indentJson, table } from "./dom.js";
+import { curlCommand, showCommand } from "./shell.js";
+
+/** @typedef {import("./data.js").Sample} Sample */
+/** @typedef {import("./data.js").Turn} Turn */
+/** @typedef {import("./dom.js").Child} Child */
+
+/** @param {{outcome: string, cause?: string}} sample */
+export function outcomeLabel({ outcome, cause }) {
+  return element("span", { class: `outcome ${outcome}` }, cause ? `${outcome} (${cause})` : outcome);
+}
+
+/** @param {Sample} sample */
+export function answerBlock(sample) {
+  const [before, marked, after] = sample.answer ?? [];
+  if (!before && !marked && !after) return element("p", { class: "quiet" }, "No answer came.");
+  return block(before, marked !== undefined && element("mark", { title: "It first fails here" }, marked), after);
+}
+
+/**
+ * Brings each failing place into view within its block.
+ * @param {Element} view
+ */
+export function revealMarks(view) {
+  for (const mark of view.querySelectorAll("mark")) {
+    const box = mark.parentElement;
+    if (box && mark.offsetTop > box.clientHeight - 30) box.scrollTop = mark.offsetTop - box.clientHeight / 2;
+  }
+}
+
+/** @param {Sample} sample */
+export function promptBlocks(sample) {
+  return sample.prompt.map(({ role, content, files }) =>
+    element(
+      "div",
+      { class: "message" },
+      element("small", {}, role, files?.length ? ` · with ${files.join(", ")}` : ""),
+      block(joinTexts(content)),
+    ),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {...(Child | Child[])} children
+ */
+export function titled(title, ...children) {
+  return element("div", {}, element("h4", {}, title), ...children);
+}
+
+/** @param {string | undefined} text */
+function code(text) {
+  return text === undefined ? element("span", { class: "quiet" }, "nothing") : element("code", {}, text);
+}
+
+/** @param {number | undefined} count */
+function leftOutNote(count) {
+  return count !== undefined && element("p", { class: "aside" }, `${formatCount(count)} more are left out.`);
+}
+
+/** @param {Sample} sample */
+function reasonTables(sample) {
+  const { fields, errors, checks } = sample;
+  const differences = fields?.map((field) => [
+    [code(field.path || "(root)"), " ", element("small", {}, field.state)],
+    code(field.expected),
+    code(field.got),
+  ]);
+  const breaches = errors?.map((error) => [code(error.path || "(root)"), error.keyword, error.message]);
+  return [
+    differences && table("reasons differences", ["Field", "Expected", "Got"], differences),
+    leftOutNote(sample.more_fields),
+    breaches && table("reasons", ["Schema error at", "Keyword", "Why"], breaches),
+    leftOutNote(sample.more_errors),
+    checks && table("reasons", ["Failed check", "Why"], checks.map((check) => [check.name, check.message])),
+    leftOutNote(sample.more_checks),
+  ];
+}
+
+/** @param {Sample} sample */
+function toolTurns(sample) {
+  const rows = sample.turns.flatMap((turn, index) =>
+    (turn.calls ?? []).map((call) => [
+      String(index + 1),
+      [element("b", {}, call.name), " ", code(call.args)],
+      [call.is_error && element("b", { class: "failed" }, "denied "), code(call.value)],
+    ]),
+  );
+  return rows.length > 0 && titled("Tool turns", table("reasons turns", ["Turn", "Call", "Result"], rows));
+}
+
+/** @param {Sample} sample */
+function valueBlocks({ expect, value, recovered }) {
+  const blocks = [
+    expect !== undefined && titled("Expected", block(indentJson(expect))),
+    value !== undefined && titled("Got, in the suite's own shape", block(indentJson(value))),
+    recovered !== undefined && titled("What a forgiving reader would get", block(indentJson(recovered))),
+  ];
+  return blocks.some(Boolean) && fold("Whole values", () => element("div", { class: "beside" }, blocks));
+}
+
+/**
+ * @param {Sample} sample
+ * @param {Turn} turn
+ * @param {number} index
+ */
+function exchangeFolds(sample, turn, index) {
+  const named = (/** @type {string} */ title) => (sample.turns.length > 1 ? `${title}, turn ${index + 1}` : title);
+  const clippedNote = "This page leaves out a part of the body, so the command cannot run as it stands.";
+  return [
+    fold(named("Request as a curl command"), () => [
+      turn.clipped && element("p", { class: "aside" }, clippedNote),
+      commandBlock(curlCommand(run.cells[sample.cell], turn)),
+    ]),
+    fold(named("Response as it came") + (turn.status ? ` (HTTP ${turn.status})` : ""), () => [
+      turn.failure && element("p", {}, turn.failure),
+      turn.response && block(turn.response),
+    ]),
+  ];
+}
+
+/** @param {Sample} sample */
+function factsOf({ finish, usage, latency_ms: latency, first, attempts, cost, served_model: model }) {
+  const facts = [
+    finish && `finished with “${finish}”`,
+    typeof usage?.input === "number" && `${formatCount(usage.input)} tokens in`,
+    typeof usage?.output === "number" && `${formatCount(usage.output)} out`,
+    latency !== undefined && `${formatCount(Math.round(latency))} ms${first ? ", the schema's first request" : ""}`,
+    attempts === 0 && "not sent",
+    attempts !== undefined && attempts > 1 && `${attempts} requests`,
+    cost !== undefined && `cost ${cost.toPrecision(3)}`,
+    model && `served by ${model}`,
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
+
+/** @param {Sample} sample */
+export function sampleView(sample) {
+  const { target, mode, shape } = run.cells[sample.cell];
+  const { id, tags = [] } = caseOf(sample);
+  const where = [target, mode, shape, run.repeats > 1 && `repeat ${sample.repeat}`, ...tags.map((tag) => `#${tag}`)];
+  return element(
+    "article",
+    { class: "sample" },
+    element("h3", { tabindex: "-1" }, id),
+    element("p", { class: "facts" }, where.filter(Boolean).join(" · ")),
+    element("p", { class: "lead" }, outcomeLabel(sample), " ", sample.detail),
+    reasonTables(sample),
+    element(
+      "div",
+      { class: "beside" },
+      sample.prompt.length > 0 && titled("Prompt", promptBlocks(sample)),
+      titled("Reply", answerBlock(sample), element("p", { class: "aside" }, factsOf(sample))),
+    ),
+    toolTurns(sample),
+    valueBlocks(sample),
+    sample.turns.flatMap((turn, index) => exchangeFolds(sample, turn, index)),
+    fold("Read it in a terminal", () => commandBlock(showCommand({ target, mode, shape, case: id }))),
+  );
+}
