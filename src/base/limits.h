@@ -17,3 +17,7 @@
 
 #define LIMIT_SCRIPT_SECONDS 5
 #define LIMIT_SCRIPT_MEGABYTES 256
+
+// GitLab refuses a JUnit file of 30 MB, and GitHub a comment of over 65,536 characters.
+#define LIMIT_JUNIT_BYTES MEGABYTES(26)
+#define LIMIT_MARKDOWN_BYTES 60000

@@ -1,0 +1,8 @@
+// What is wrong with a sample, as lines of plain text.
+#pragma once
+
+#include "report/format.h"
+
+// Its schema errors, the fields that differ, and the checks that failed: `most` of each, then how many
+// more there are. Each value is cut to about `value_bytes`.
+StrList sample_findings(Arena *arena, const Value *sample, size_t most, size_t value_bytes);

@@ -1,0 +1,206 @@
+#include "report/report.h"
+
+#include "base/limits.h"
+#include "base/unicode.h"
+#include "report/markdown_text.h"
+#include "report/outline.h"
+
+enum {
+    SENTENCE_BYTES = 700,
+    NAME_BYTES = 120,
+    CAUSES_SHOWN = 5,
+    NOTES_SHOWN = 5,
+    // For one "and N more" line, and the headings around it.
+    ELISION_BYTES = 160,
+    // A suite with less room than this gets only its row in the overview.
+    SMALLEST_SECTION_BYTES = 3000,
+};
+
+typedef struct Page {
+    Arena arena;
+    Buffer text;
+} Page;
+
+static Str escaped(Page *page, Str text, size_t bytes) {
+    Buffer markdown = {0};
+    markdown_add_text(&markdown, unicode_excerpt(&page->arena, text, bytes));
+    return markdown.length ? buffer_finish(&markdown, &page->arena) : STR("");
+}
+
+// Adds `opening` and as many lines as fit in `bytes`, then says how many did not.
+static void add_lines(Page *page, const char *opening, StrList lines, size_t bytes) {
+    if (!lines.count)
+        return;
+    size_t end = page->text.length + bytes, shown = 0;
+    buffer_format(&page->text, "\n%s", opening);
+    for (; shown < lines.count && page->text.length + lines.items[shown].length + ELISION_BYTES < end;
+         shown++)
+        buffer_format(&page->text, "%s\n", lines.items[shown].data);
+    if (shown < lines.count)
+        buffer_format(&page->text, "\n%zu more left out here: see `report.html`.\n", lines.count - shown);
+}
+
+static void add_item(Page *page, StrList *items, const char *label, Str text) {
+    str_list_add(&page->arena, items,
+                 str_format(&page->arena, "- %s%s", label, escaped(page, text, SENTENCE_BYTES).data));
+}
+
+static StrList as_items(Page *page, StrList sentences) {
+    StrList items = {0};
+    for (size_t index = 0; index < sentences.count; index++)
+        add_item(page, &items, "", sentences.items[index]);
+    return items;
+}
+
+static StrList warning_items(Page *page, const Value *summary) {
+    const Value *warnings = value_get(summary, "warnings");
+    StrList items = {0};
+    for (size_t index = 0; index < value_count(warnings); index++)
+        add_item(page, &items, "**Warning:** ", text_of(value_at(warnings, index), "text"));
+    return items;
+}
+
+static void add_gate_items(Page *page, StrList *items, const Value *gates, bool passed) {
+    for (size_t index = 0; index < value_count(gates); index++) {
+        const Value *gate = value_at(gates, index);
+        const char *label = !passed                                     ? "**Failed:** "
+                            : value_is_true(value_get(gate, "skipped")) ? "Skipped: "
+                                                                        : "Passed: ";
+        Str detail = text_of(gate, "detail");
+        if (value_is_true(value_get(gate, "passed")) == passed)
+            add_item(page, items, label,
+                     str_format(&page->arena, "%.*s%s%.*s", STR_ARG(text_of(gate, "name")),
+                                detail.length ? ": " : "", STR_ARG(detail)));
+    }
+}
+
+static StrList cause_items(Page *page, const Value *summary) {
+    const Value *causes = value_get(summary, "causes");
+    Arena *arena = &page->arena;
+    StrList items = {0};
+    for (size_t index = 0; index < value_count(causes) && index < CAUSES_SHOWN; index++) {
+        const Value *cause = value_at(causes, index);
+        Str label =
+            str_format(arena, "**%s %s**, such as ", format_count(arena, figure_of(cause, "count")).data,
+                       escaped(page, format_outcome(arena, cause), NAME_BYTES).data);
+        Str id = unicode_excerpt(arena, text_of(cause, "case"), NAME_BYTES);
+        add_item(page, &items, label.data,
+                 str_format(arena, "%s in %s: %.*s", id.data, format_cell_name(arena, cause).data,
+                            STR_ARG(text_of(cause, "detail"))));
+    }
+    return items;
+}
+
+static Str cell_row(Page *page, const Value *cell, const TableColumn *columns, size_t count) {
+    static const char *const names[] = {"target", "mode", "shape"};
+    Arena *arena = &page->arena;
+    StrList parts = {0}, failures = outline_failures(arena, cell);
+    for (size_t index = 0; index < COUNT_OF(names); index++)
+        str_list_add(arena, &parts, escaped(page, text_of(cell, names[index]), NAME_BYTES));
+    for (size_t index = 0; index < count; index++)
+        str_list_add(arena, &parts, escaped(page, outline_figure(arena, &columns[index], cell), NAME_BYTES));
+    str_list_add(arena, &parts, join_texts(arena, &failures, ", "));
+    return str_format(arena, "| %s |", join_texts(arena, &parts, " | ").data);
+}
+
+static void add_cells(Page *page, StoredRun *run, size_t bytes) {
+    const Value *summary = stored_run_summary(run), *cells = value_get(summary, "cells");
+    TableColumn columns[MOST_TABLE_COLUMNS];
+    size_t count = outline_columns(stored_run_manifest(run), summary, columns);
+    Buffer head = {0};
+    buffer_add_text(&head, "| target | mode | shape |");
+    for (size_t index = 0; index < count; index++)
+        buffer_format(&head, " %s |", escaped(page, str_from(columns[index].heading), NAME_BYTES).data);
+    buffer_add_text(&head, " failures |\n|---|---|---|");
+    for (size_t index = 0; index < count; index++)
+        buffer_add_text(&head, "--:|");
+    buffer_add_text(&head, "---|\n");
+
+    StrList rows = {0};
+    for (size_t index = 0; index < value_count(cells); index++)
+        if (!text_of(value_at(cells, index), "skipped").data)
+            str_list_add(&page->arena, &rows, cell_row(page, value_at(cells, index), columns, count));
+    add_lines(page, head.data, rows, bytes);
+    buffer_free(&head);
+    if (rows.count < value_count(cells))
+        buffer_format(&page->text, "\nSkipped: %s. `report.html` gives the reasons.\n",
+                      format_plural(&page->arena, value_count(cells) - rows.count, "cell").data);
+}
+
+static size_t room_before(const Page *page, size_t end) {
+    return end > page->text.length + ELISION_BYTES ? end - page->text.length - ELISION_BYTES : 0;
+}
+
+// Each part may take a share of the room that is left, so the most urgent come first and none starves.
+static void add_run(Page *page, StoredRun *run, size_t bytes) {
+    Arena *arena = &page->arena;
+    const Value *summary = stored_run_summary(run);
+    size_t end = page->text.length + bytes;
+    buffer_format(&page->text, "## %s: %s\n\n%s.\n",
+                  escaped(page, text_of(summary, "suite"), NAME_BYTES).data,
+                  outline_status(arena, summary).data, outline_totals(arena, summary).data);
+    Str notice = format_replay_notice(arena, stored_run_manifest(run), summary);
+    if (notice.data)
+        buffer_format(&page->text, "%s\n", escaped(page, notice, SENTENCE_BYTES).data);
+    StrList gates = {0}, notes = outline_notes(arena, summary);
+    add_gate_items(page, &gates, value_get(summary, "gates"), false);
+    add_gate_items(page, &gates, value_get(summary, "gates"), true);
+    notes.count = notes.count < NOTES_SHOWN ? notes.count : NOTES_SHOWN;
+
+    add_lines(page, "", warning_items(page, summary), room_before(page, end) / 6);
+    add_lines(page, "### Gates\n\n", gates, room_before(page, end) / 4);
+    add_lines(page, "### Against the baseline\n\n",
+              as_items(page, outline_changes(arena, value_get(summary, "comparison"), false)),
+              room_before(page, end) / 4);
+    add_lines(page, "### Verdicts\n\n", as_items(page, outline_verdicts(arena, summary)),
+              room_before(page, end) / 3);
+    add_cells(page, run, room_before(page, end) * 7 / 8);
+    add_lines(page, "### Commonest failures\n\n", cause_items(page, summary), room_before(page, end) * 3 / 4);
+    add_lines(page, "### Notes\n\n", as_items(page, notes), room_before(page, end));
+}
+
+static void page_finish(Page *page, FILE *stream) {
+    fwrite(page->text.data, 1, page->text.length, stream);
+    buffer_free(&page->text);
+    arena_free(&page->arena);
+}
+
+void report_markdown(StoredRun *run, FILE *stream) {
+    Page page = {0};
+    add_run(&page, run, LIMIT_MARKDOWN_BYTES);
+    page_finish(&page, stream);
+}
+
+void report_markdown_of_several(StoredRun *const *runs, size_t count, FILE *stream) {
+    Page page = {0};
+    Arena *arena = &page.arena;
+    size_t *order = ARENA_ARRAY(arena, size_t, count), placed = 0;
+    // Suites that did not pass come first, since the end may be left out.
+    for (int passed = 0; passed <= 1; passed++)
+        for (size_t index = 0; index < count; index++)
+            if (str_is(text_of(stored_run_summary(runs[index]), "status"), "passed") == passed)
+                order[placed++] = index;
+    StrList rows = {0};
+    for (size_t index = 0; index < count; index++) {
+        const Value *summary = stored_run_summary(runs[order[index]]);
+        str_list_add(arena, &rows,
+                     str_format(arena, "| %s | %s | %s |",
+                                escaped(&page, text_of(summary, "suite"), NAME_BYTES).data,
+                                outline_status(arena, summary).data, outline_totals(arena, summary).data));
+    }
+    buffer_format(&page.text, "# shapecheck: %s\n", format_plural(arena, count, "suite").data);
+    add_lines(&page, "| suite | status | samples |\n|---|---|---|\n", rows, LIMIT_MARKDOWN_BYTES / 2);
+
+    size_t shown = 0;
+    for (size_t room;
+         shown < count && (room = room_before(&page, LIMIT_MARKDOWN_BYTES)) > SMALLEST_SECTION_BYTES;
+         shown++) {
+        size_t share = room / (count - shown);
+        buffer_add_char(&page.text, '\n');
+        add_run(&page, runs[order[shown]], share > SMALLEST_SECTION_BYTES ? share : SMALLEST_SECTION_BYTES);
+    }
+    if (shown < count)
+        buffer_format(&page.text, "\n%zu more left out here: each suite's folder has its own `summary.md`.\n",
+                      count - shown);
+    page_finish(&page, stream);
+}

@@ -1,0 +1,246 @@
+#include "report/outline.h"
+
+#include "base/unicode.h"
+#include "judge/outcome.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { IDS_NAMED = 8, ID_BYTES = 60 };
+
+Str join_texts(Arena *arena, const StrList *texts, const char *joint) {
+    Buffer joined = {0};
+    for (size_t index = 0; index < texts->count; index++) {
+        buffer_add_text(&joined, index ? joint : "");
+        buffer_add(&joined, texts->items[index]);
+    }
+    return joined.length ? buffer_finish(&joined, arena) : (buffer_free(&joined), STR(""));
+}
+
+static Str spell_percent(Arena *arena, const Value *metric) {
+    return format_percent(arena, figure_of(metric, "value"));
+}
+
+static Str spell_count(Arena *arena, const Value *metric) {
+    return format_count(arena, figure_of(metric, "value"));
+}
+
+static Str spell_duration(Arena *arena, const Value *metric) {
+    return format_duration(arena, figure_of(metric, "value"));
+}
+
+static Str spell_cost(Arena *arena, const Value *metric) {
+    return format_cost(arena, figure_of(metric, "value"));
+}
+
+// Whether some cell has the metric, at another value than `other` if that is given.
+static bool some_cell_has(const Value *summary, const char *name, const char *other) {
+    const Value *cells = value_get(summary, "cells");
+    for (size_t index = 0; index < value_count(cells); index++) {
+        const Value *cell = value_at(cells, index);
+        double value = figure_of(metric_of(cell, name), "value");
+        if (!isnan(value) && (!other || value != figure_of(metric_of(cell, other), "value")))
+            return true;
+    }
+    return false;
+}
+
+size_t outline_columns(const Value *manifest, const Value *summary, TableColumn columns[MOST_TABLE_COLUMNS]) {
+    static const TableColumn optional[] = {
+        {"adheres", "adherence", spell_percent},
+        {"recoverable", "recoverable", spell_percent},
+        {"fields", "fields", spell_percent},
+        {"tokens", "output_tokens", spell_count},
+        {"cost", "cost", spell_cost},
+        {"p50", "latency_p50", spell_duration},
+    };
+    size_t count = 0;
+    columns[count++] = (TableColumn){"pass", "pass", spell_percent};
+    columns[count++] = (TableColumn){"count", "pass", format_fraction};
+    columns[count++] = (TableColumn){"95% CI", "pass", format_interval};
+    const char *rank_by = text_of(value_get(manifest, "settings"), "rank_by").data;
+    if (rank_by && strcmp(rank_by, "pass") != 0)
+        columns[count++] = (TableColumn){rank_by, rank_by, spell_percent};
+    for (size_t index = 0; index < COUNT_OF(optional); index++) {
+        const char *name = optional[index].metric;
+        bool is_ranked = rank_by && strcmp(name, rank_by) == 0;
+        if (!is_ranked && some_cell_has(summary, name, strcmp(name, "recoverable") == 0 ? "adherence" : NULL))
+            columns[count++] = optional[index];
+    }
+    return count;
+}
+
+Str outline_figure(Arena *arena, const TableColumn *column, const Value *cell) {
+    return column->spell(arena, metric_of(cell, column->metric));
+}
+
+static void add_counted(Arena *arena, StrList *list, size_t count, const char *word) {
+    if (count)
+        str_list_add(arena, list, str_format(arena, "%s %s", format_count(arena, (double)count).data, word));
+}
+
+StrList outline_failures(Arena *arena, const Value *record) {
+    StrList failures = {0};
+    for (int outcome = OUTCOME_WRONG; outcome >= OUTCOME_ERROR; outcome--)
+        add_counted(arena, &failures, count_of(value_get(record, "outcomes"), outcome_names[outcome]),
+                    outcome_names[outcome]);
+    size_t planned = count_of(record, "planned"), samples = count_of(record, "samples");
+    add_counted(arena, &failures, planned > samples ? planned - samples : 0, "not run");
+    return failures;
+}
+
+Str outline_totals(Arena *arena, const Value *summary) {
+    const Value *cells = value_get(summary, "cells");
+    size_t sent_cells = 0;
+    for (size_t index = 0; index < value_count(cells); index++)
+        sent_cells += !text_of(value_at(cells, index), "skipped").data;
+    StrList failures = outline_failures(arena, summary);
+    double cost = figure_of(summary, "cost");
+    return str_format(arena, "%s in %s: %s pass%s%s%s%s",
+                      format_plural(arena, count_of(summary, "samples"), "sample").data,
+                      format_plural(arena, sent_cells, "cell").data,
+                      format_count(arena, (double)count_of(value_get(summary, "outcomes"), "pass")).data,
+                      failures.count ? ", " : "", join_texts(arena, &failures, ", ").data,
+                      isnan(cost) ? "" : "; cost ", isnan(cost) ? "" : format_cost(arena, cost).data);
+}
+
+Str outline_status(Arena *arena, const Value *summary) {
+    const Value *gates = value_get(summary, "gates"), *comparison = value_get(summary, "comparison");
+    size_t tested = 0, failed = 0;
+    for (size_t index = 0; index < value_count(gates); index++) {
+        tested += !value_is_true(value_get(value_at(gates, index), "skipped"));
+        failed += !value_is_true(value_get(value_at(gates, index), "passed"));
+    }
+    StrList facts = {0};
+    if (failed)
+        str_list_add(
+            arena, &facts,
+            str_format(arena, "%zu of %s failed", failed, format_plural(arena, tested, "gate").data));
+    else if (tested)
+        str_list_add(arena, &facts, str_format(arena, "%s held", format_plural(arena, tested, "gate").data));
+    if (value_present(comparison))
+        str_list_add(arena, &facts,
+                     value_is_true(value_get(comparison, "regressed")) ? STR("worse than the baseline")
+                                                                       : STR("no regression"));
+    Str status = text_of(summary, "status");
+    if (!facts.count && str_is(status, "passed"))
+        return STR("measured, with no gate to hold");
+    if (str_is(status, "unmeasured"))
+        status = STR("could not measure");
+    return str_format(arena, "%.*s%s%s", STR_ARG(status), facts.count ? ": " : "",
+                      join_texts(arena, &facts, ", ").data);
+}
+
+static void add_sentence(Arena *arena, StrList *sentences, const Value *record) {
+    if (text_of(record, "text").length)
+        str_list_add(arena, sentences, text_of(record, "text"));
+}
+
+StrList outline_verdicts(Arena *arena, const Value *summary) {
+    const Value *verdicts = value_get(summary, "verdicts"), *best = value_get(summary, "best");
+    StrList sentences = {0};
+    for (size_t index = 0; index < value_count(verdicts); index++)
+        add_sentence(arena, &sentences, value_at(verdicts, index));
+    for (size_t index = 0; index < value_count(best); index++) {
+        size_t modes = 0;
+        for (size_t verdict = 0; verdict < value_count(verdicts); verdict++)
+            modes += str_equal(text_of(value_at(verdicts, verdict), "target"),
+                               text_of(value_at(best, index), "target"));
+        if (modes > 1)
+            add_sentence(arena, &sentences, value_at(best, index));
+    }
+    add_sentence(arena, &sentences, value_get(summary, "targets"));
+    return sentences;
+}
+
+StrList outline_notes(Arena *arena, const Value *summary) {
+    const Value *cells = value_get(summary, "cells");
+    StrList notes = {0};
+    for (size_t index = 0; index < value_count(cells); index++) {
+        const Value *cell = value_at(cells, index), *order = value_get(cell, "key_order");
+        const char *name = format_cell_name(arena, cell).data;
+        Str advice = text_of(value_get(cell, "tokens"), "advice");
+        if (advice.length && count_of(value_get(cell, "outcomes"), "truncated"))
+            str_list_add(arena, &notes, str_format(arena, "%s: %s", name, advice.data));
+        size_t total = count_of(order, "total"), in_order = count_of(order, "in_order");
+        // A shape that is about order has not been tried if most answers ignore it.
+        if (in_order * 2 < total)
+            str_list_add(arena, &notes,
+                         str_format(arena, "%s: keys came in the schema's order in only %zu of %s.", name,
+                                    in_order, format_plural(arena, total, "answer").data));
+    }
+    return notes;
+}
+
+static void add_named(Arena *arena, StrList *lines, const char *lead, const Value *names) {
+    size_t count = value_count(names);
+    if (count == 0)
+        return;
+    StrList shown = {0};
+    for (size_t index = 0; index < count && index < IDS_NAMED; index++) {
+        const Value *name = value_at(names, index);
+        str_list_add(arena, &shown,
+                     value_is(name, VALUE_OBJECT) ? format_cell_name(arena, name)
+                                                  : unicode_excerpt(arena, value_text(name), ID_BYTES));
+    }
+    if (count > IDS_NAMED)
+        str_list_add(arena, &shown, str_format(arena, "and %zu more", count - IDS_NAMED));
+    str_list_add(arena, lines, str_format(arena, "%s: %s", lead, join_texts(arena, &shown, ", ").data));
+}
+
+static Str describe_metric_change(Arena *arena, const Member *metric) {
+    const Value *change = metric->value;
+    Buffer line = {0};
+    buffer_format(&line, "%s %s to %s", metric->key.data,
+                  format_percent(arena, figure_of(change, "old")).data,
+                  format_percent(arena, figure_of(change, "new")).data);
+    double detectable = figure_of(change, "detectable"), p_value = figure_of(change, "p");
+    if (value_is_true(value_get(change, "regressed")))
+        buffer_format(&line, " (a regression, p = %.2g)", p_value);
+    else if (value_is_true(value_get(change, "tested")) && !isnan(detectable))
+        buffer_format(&line, " (the test can detect a drop of %.1f points)", detectable * 100);
+    return buffer_finish(&line, arena);
+}
+
+static void add_cell_changes(Arena *arena, StrList *lines, const Value *cell) {
+    const Value *metrics = value_get(cell, "metrics"), *changed = value_get(cell, "changed");
+    StrList parts = {0};
+    bool moved = value_count(changed) || value_count(value_get(cell, "worse")) ||
+                 value_count(value_get(cell, "better"));
+    for (size_t index = 0; value_is(metrics, VALUE_OBJECT) && index < metrics->count; index++) {
+        const Member *metric = &metrics->members[index];
+        bool differs = fabs(figure_of(metric->value, "difference")) > 1e-9;
+        moved |= differs;
+        if (differs || value_is_true(value_get(metric->value, "tested")))
+            str_list_add(arena, &parts, describe_metric_change(arena, metric));
+    }
+    if (!moved)
+        return;
+    add_named(arena, &parts, "worse", value_get(cell, "worse"));
+    add_named(arena, &parts, "better", value_get(cell, "better"));
+    Buffer line = {0};
+    buffer_format(&line, "%s: %s.", format_cell_name(arena, cell).data, join_texts(arena, &parts, "; ").data);
+    for (size_t index = 0; index < value_count(changed); index++)
+        buffer_format(&line, " %.*s", STR_ARG(value_text(value_at(changed, index))));
+    str_list_add(arena, lines, buffer_finish(&line, arena));
+}
+
+StrList outline_changes(Arena *arena, const Value *comparison, bool regressions_only) {
+    const Value *cells = value_get(comparison, "cells");
+    StrList lines = {0};
+    add_sentence(arena, &lines, comparison);
+    for (size_t index = 0; index < value_count(cells); index++)
+        if (value_is_true(value_get(value_at(cells, index), "regressed")))
+            add_cell_changes(arena, &lines, value_at(cells, index));
+    if (regressions_only)
+        return lines;
+    add_named(arena, &lines, "New cells", value_get(comparison, "new_cells"));
+    add_named(arena, &lines, "Removed cells", value_get(comparison, "removed_cells"));
+    add_named(arena, &lines, "New cases", value_get(comparison, "new_cases"));
+    add_named(arena, &lines, "Removed cases", value_get(comparison, "removed_cases"));
+    add_named(arena, &lines, "Edited cases", value_get(comparison, "edited_cases"));
+    for (size_t index = 0; index < value_count(cells); index++)
+        if (!value_is_true(value_get(value_at(cells, index), "regressed")))
+            add_cell_changes(arena, &lines, value_at(cells, index));
+    return lines;
+}
