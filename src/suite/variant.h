@@ -27,6 +27,9 @@ typedef struct Variant {
     struct VariantCodec *codec; // private
 } Variant;
 
+// What a mode asks of a schema: {dialect, object_root}, each only where it applies. `access` may be NULL.
+Value *variant_rules(Arena *arena, const Value *access, Mode mode);
+
 // The variant lives in the arena, and so must all in the recipe. Returns NULL when a user's shape is at
 // fault: it throws, or gives a broken schema.
 Variant *variant_build(Arena *arena, Script *script, const VariantRecipe *recipe, Problem *problem);

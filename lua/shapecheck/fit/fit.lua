@@ -1,0 +1,107 @@
+-- Fits a schema to a dialect: the last step of a variant, after its shapes.
+local shapecheck = require("shapecheck")
+local check = require("shapecheck.lint.check")
+local refusal = require("shapecheck.schema.refusal")
+
+---@class Fitted: Shaped
+---@field changes Change[]
+
+local function fit_document(schema, dialect, object_root, savings)
+    local codec = require("shapecheck.schema.codec")
+    local fitting = require("shapecheck.fit.fitting").new(dialect, savings)
+    local document, mapped = require("shapecheck.schema.read")(schema), nil
+    if next(dialect.keywords) then
+        document, mapped = require("shapecheck.schema.walk").run(document, {
+            enter = function(subschema, walk)
+                fitting.walk = walk
+                return fitting:enter(subschema)
+            end,
+            leave = function(subschema, _, entered)
+                return fitting:leave(subschema, entered)
+            end,
+        })
+    end
+    if document.root == false then
+        refusal.raise("no value fits the schema")
+    elseif dialect.required_recursion then
+        require("shapecheck.fit.recursion")(fitting, document)
+    end
+    if object_root or dialect.other_root then
+        mapped = codec.chain(mapped, require("shapecheck.fit.root")(fitting, document))
+    end
+    if fitting:objects_to({}, document.container) then
+        fitting:note_at("/definitions", "keyword", "same", "`definitions` becomes `$defs`")
+        document.container = "$defs"
+    end
+    local written = require("shapecheck.schema.write")(document)
+    if #fitting.changes == 0 then
+        fitting:note_at(
+            "",
+            "old-form",
+            "same",
+            "the schema is restated, without old forms, identifiers or unused definitions"
+        )
+    end
+    local fitted = codec.shaped(written, mapped, table.concat(fitting.mapping, " ")) --[[@as Fitted]]
+    fitted.changes = fitting.changes
+    return fitted
+end
+
+local function first_error(schema, dialect, object_root)
+    for _, finding in ipairs(check(schema, dialect, object_root)) do
+        if finding.severity == "error" then
+            return finding
+        end
+    end
+end
+
+---@return Savings
+local function plan_savings(schema, dialect)
+    local counts, room = require("shapecheck.lint.measure").all(schema), {}
+    for _, limit in ipairs(dialect.limits) do
+        room[limit.measure] = limit.stance == "rejected" and limit.most - counts[limit.measure]
+            or room[limit.measure]
+    end
+    return {
+        optional = -(room.optional or 0),
+        unions = math.max(room.unions or 0, 0),
+        long_enums = math.min(room.enum_values or 0, room.enum_characters or 0, room.characters or 0) < 0,
+    }
+end
+
+local function needs_fitting(schema, dialect, object_root)
+    for _, finding in ipairs(check(schema, dialect, object_root)) do
+        if finding.severity == "error" or not finding.rule:find("^limit%-") then
+            return true
+        end
+    end
+    return false
+end
+
+local function fit(schema, dialect, object_root)
+    if not needs_fitting(schema, dialect, object_root) then
+        return { schema = schema, changes = shapecheck.array() }
+    end
+    local fitted = fit_document(schema, dialect, object_root)
+    local fault = first_error(fitted.schema, dialect, object_root)
+    if fault and fault.rule:find("^limit%-") then
+        local smaller = fit_document(schema, dialect, object_root, plan_savings(fitted.schema, dialect))
+        if not first_error(smaller.schema, dialect, object_root) then
+            return smaller
+        end
+    end
+    if fault then
+        refusal.raise("%s", fault.message)
+    end
+    return fitted
+end
+
+---Gives the schema itself when the dialect has nothing against it.
+---@param schema Json
+---@param dialect Dialect
+---@param object_root? boolean the route wants an object at the root
+---@return Fitted?
+---@return string? reason why it cannot be fitted
+return function(schema, dialect, object_root)
+    return refusal.catch(fit, schema, dialect, object_root)
+end

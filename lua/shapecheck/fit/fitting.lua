@@ -1,0 +1,233 @@
+-- One pass of fitting: the visitor for the walker, and the list of what it changed.
+local shapecheck = require("shapecheck")
+local keywords = require("shapecheck.schema.keywords")
+local measure = require("shapecheck.lint.measure")
+local node = require("shapecheck.schema.node")
+local objects = require("shapecheck.fit.objects")
+local refusal = require("shapecheck.schema.refusal")
+local rules = require("shapecheck.lint.rules")
+local types = require("shapecheck.fit.types")
+local untangle = require("shapecheck.fit.untangle")
+
+---What a second pass does to get under a dialect's limits.
+---@class Savings
+---@field optional? integer how many optional properties to make required
+---@field unions? integer how many more union-typed properties there is room for
+---@field long_enums? boolean move them into descriptions
+
+---@class Fitting
+---@field dialect Dialect
+---@field walk Walk
+---@field changes Change[]
+---@field mapping string[]
+---@field private savings Savings
+---@field private said table<string, true>
+local Fitting = {}
+Fitting.__index = Fitting
+
+-- A subschema longer than this would bury the description.
+local REMARK_BYTES = 200
+local WORTH_A_REMARK = keywords.set("default examples")
+
+---@param dialect Dialect
+---@param savings? Savings
+---@return Fitting
+function Fitting.new(dialect, savings)
+    local fitting =
+        { dialect = dialect, savings = savings or {}, changes = shapecheck.array(), mapping = {}, said = {} }
+    return setmetatable(fitting, Fitting)
+end
+
+---@param path string
+---@param rule string
+---@param effect "same"|"narrows"|"widens"
+---@param message string
+function Fitting:note_at(path, rule, effect, message)
+    if not self.said[path .. "\0" .. message] then
+        self.said[path .. "\0" .. message] = true
+        table.insert(
+            self.changes,
+            shapecheck.object("path", path, "rule", rule, "message", message, "effect", effect)
+        )
+    end
+end
+
+---Lists a change to the subschema in hand.
+---@param rule string
+---@param effect "same"|"narrows"|"widens"
+---@param format string
+---@param ... any
+function Fitting:note(rule, effect, format, ...)
+    self:note_at(self.walk.path, rule, effect, format:format(...))
+end
+
+---@param name string
+---@param rule string
+---@param effect "same"|"narrows"|"widens"
+---@param message string
+function Fitting:note_property(name, rule, effect, message)
+    self:note_at(node.pointer(self.walk.path .. "/properties", name), rule, effect, message)
+end
+
+---Adds a sentence to the way back.
+---@param sentence string
+function Fitting:explain(sentence)
+    if not self.said[sentence] then
+        self.said[sentence] = true
+        table.insert(self.mapping, sentence)
+    end
+end
+
+---@param schema table
+---@param keyword string
+---@return boolean
+function Fitting:objects_to(schema, keyword)
+    return rules.objection(self.dialect, schema, keyword) ~= nil
+        or (keyword == "enum" and self.savings.long_enums == true and #schema.enum > measure.LONG_ENUM)
+end
+
+---Whether to make an optional property required, where a dialect limits how many there are.
+---@param property Json
+---@param nullable boolean
+---@return boolean
+function Fitting:trade_optional(property, nullable)
+    local savings = self.savings
+    local cost = (nullable or property.anyOf or type(property.type) == "table") and 0 or 1
+    if (savings.optional or 0) <= 0 or cost > savings.unions then
+        return false
+    end
+    savings.optional, savings.unions = savings.optional - 1, savings.unions - cost
+    return true
+end
+
+local function remark_for(keyword, value)
+    if not (keywords.constrains[keyword] or WORTH_A_REMARK[keyword]) or value == shapecheck.null then
+        return nil
+    elseif (keyword == "uniqueItems" and not value) or keyword:find("^unevaluated") then
+        return nil
+    end
+    local remark = node.spell(keyword, value)
+    local may_be_long = keywords.holds[keyword] or WORTH_A_REMARK[keyword]
+    return not (may_be_long and (#remark > REMARK_BYTES or remark:find('"$ref"', 1, true))) and remark or nil
+end
+
+---Takes keywords out, and says them in the description where that helps.
+---@param schema table
+---@param names string[]
+---@return table
+function Fitting:set_aside(schema, names)
+    local result, remarks = node.copy(schema), {}
+    for _, keyword in ipairs(names) do
+        local remark = remark_for(keyword, schema[keyword])
+        local message = ("`%s` %s"):format(keyword, remark and "moves into the description" or "is left out")
+        local effect = keywords.constrains[keyword] and "widens" or "same"
+        self:note_at(
+            node.pointer(self.walk.path, keyword),
+            keyword == "format" and "format" or "keyword",
+            effect,
+            message
+        )
+        remarks[#remarks + 1], result[keyword] = remark, nil
+    end
+    return #remarks > 0 and node.remark(result, table.concat(remarks, ", ")) or result
+end
+
+---@private
+function Fitting:set_aside_objections(schema)
+    local names = {}
+    for keyword in pairs(schema) do
+        local goes_to_pairs = keyword == "propertyNames" and objects.has_pairs(self, schema)
+        names[#names + 1] = not goes_to_pairs and self:objects_to(schema, keyword) and keyword or nil
+    end
+    return self:set_aside(schema, names)
+end
+
+---@private
+function Fitting:settle_union(schema)
+    for _, branch in ipairs(self.dialect.untyped and (schema.anyOf or schema.oneOf) or {}) do
+        if node.has_only((self.walk.source:resolve(branch))) then
+            return node.annotations(schema)
+        end
+    end
+    if schema.oneOf and self:objects_to(schema, "oneOf") then
+        self:note_at(self.walk.path .. "/oneOf", "keyword", "widens", "`oneOf` becomes `anyOf`")
+        return node.with(schema, "oneOf", nil, "anyOf", schema.oneOf, "discriminator", nil)
+    end
+    return schema
+end
+
+---@private
+function Fitting:settle_plain(plain)
+    local schema = types.settle(self, plain)
+    local named = node.set_of(node.types(schema))
+    if schema and named.object then
+        schema = objects.settle(self, schema)
+    end
+    if schema and named.array then
+        schema = types.settle_items(self, schema)
+    end
+    return schema
+end
+
+---@param original Json
+---@return Json
+function Fitting:enter(original)
+    local schema = type(original) == "table" and untangle(self, original)
+    if original == true then
+        return original
+    elseif schema and (schema.anyOf or schema.oneOf) then
+        schema = self:settle_union(schema)
+    elseif schema and not schema["$ref"] then
+        schema = self:settle_plain(schema)
+    end
+    return schema and self:set_aside_objections(schema)
+end
+
+---@type Codec
+local JSON_TEXT = {
+    encode = function(value)
+        return shapecheck.json.encode(value)
+    end,
+    decode = function(text)
+        if type(text) ~= "string" then
+            refusal.raise("expected JSON text in a string")
+        end
+        local value, reason = shapecheck.json.decode(text)
+        if value == nil then
+            refusal.raise("a string that should hold JSON text does not: %s", reason)
+        end
+        return value
+    end,
+}
+
+local function possible_branches(schema)
+    local branches = shapecheck.array()
+    for _, branch in ipairs(schema.anyOf) do
+        branches[#branches + 1] = branch or nil
+    end
+    return #branches > 0 and node.with(schema, "anyOf", branches)
+end
+
+---@param schema Json
+---@param entered Json
+---@return Json?
+---@return Codec?
+function Fitting:leave(schema, entered)
+    if not schema then
+        return nil
+    elseif self.dialect.untyped and node.has_only(schema) then
+        self:note("untyped", "same", "a value of any type travels as JSON text in a string")
+        self:explain('Parse each string that is described as "JSON text".')
+        return node.remark(node.with(schema, "type", "string"), "JSON text"), JSON_TEXT
+    elseif schema == true then
+        return nil
+    elseif schema.anyOf then
+        return possible_branches(schema)
+    elseif self.dialect.untyped and schema.items == false then
+        return self:set_aside_objections(types.settle_items(self, schema))
+    elseif self.dialect.open_objects and node.set_of(node.types(schema)).object then
+        return objects.close(self, schema, entered)
+    end
+end
+
+return Fitting

@@ -1,0 +1,156 @@
+-- What src/suite/variant.c and the suite loader call.
+local shapecheck = require("shapecheck")
+local catalog = require("shapecheck.schema.catalog")
+
+local host = {}
+
+-- Cases may bring thousands of schemas, so only variants in recent use keep their functions. The host
+-- sends the recipe again for any other, which also serves when the whole state was lost.
+local CACHE_BYTES, LEAST_BYTES = 256 * 1024, 256
+local recent, older, recent_bytes = {}, {}, 0
+
+local function remember(id, variant)
+    if recent_bytes > CACHE_BYTES then
+        recent, older, recent_bytes = {}, recent, 0
+    end
+    recent[id], recent_bytes = variant, recent_bytes + variant.bytes
+    return variant
+end
+
+local function build(recipe)
+    local variant, skipped = require("shapecheck.schema.variant").build(recipe)
+    if variant then
+        variant.bytes = math.max(#shapecheck.json.encode(variant.schema), LEAST_BYTES)
+    end
+    return variant, skipped
+end
+
+local function recall(id, recipe)
+    local variant = recent[id] or older[id] and remember(id, older[id])
+    if variant or not recipe then
+        return variant
+    end
+    variant = build(recipe)
+    if not (variant and shapecheck.equal(variant.schema, recipe.sent)) then
+        error(("the shape `%s` gives another schema each time"):format(recipe.shape.name), 0)
+    end
+    return remember(id, variant)
+end
+
+local function encode_example(variant, recipe)
+    for _, name in ipairs(recipe.shape.chain or {}) do
+        if name == "example" and recipe.example == nil then
+            return nil, "`example` does not apply: the suite has no `example`"
+        elseif name == "example" then
+            local example, reason = variant:encode(recipe.example)
+            return example,
+                reason and "`example` does not apply: the suite's example cannot be shown, as " .. reason
+        end
+    end
+end
+
+---@return {shapes: string[], all: string[], dialects: string[]}
+function host.names()
+    return { shapes = catalog.shapes, all = catalog.shapes, dialects = catalog.dialects }
+end
+
+---The same, with the script's shapes among `shapes`.
+---@return {shapes: string[], dialects: string[]}
+function host.all_names()
+    local shapes = table.move(catalog.shapes, 1, #catalog.shapes, 1, {})
+    for name in pairs(require("shapecheck.host.user").script.shapes or {}) do
+        shapes[#shapes + 1] = name
+    end
+    return { shapes = shapes, dialects = catalog.dialects }
+end
+
+---@param id integer
+---@param recipe VariantRecipe
+---@return table description `{skipped}`, or `{schema, example, mapping, changes, findings}` with no `schema` if it is the original
+function host.build(id, recipe)
+    local variant, skipped = build(recipe)
+    if not variant then
+        return { skipped = skipped }
+    end
+    local example, unshown = encode_example(variant, recipe)
+    if unshown then
+        return { skipped = unshown }
+    end
+    local findings = shapecheck.array()
+    if not recipe.adapt and (recipe.dialect or recipe.object_root) then
+        local dialect = catalog.dialect(recipe.dialect or "none")
+        findings = require("shapecheck.lint.check")(variant.schema, dialect, recipe.object_root)
+    end
+    remember(id, variant)
+    local description =
+        { example = example, mapping = variant:mapping(), changes = variant.changes, findings = findings }
+    if variant.schema ~= recipe.original then
+        description.schema = variant.schema
+    end
+    return description
+end
+
+-- Each of the next three returns nothing at all when it needs the recipe.
+
+---@param id integer
+---@param value Json
+---@param recipe? VariantRecipe
+---@return Json encoded
+---@return string? reason
+function host.encode(id, value, recipe)
+    local variant = recall(id, recipe)
+    if variant then
+        return variant:encode(value)
+    end
+end
+
+---@param id integer
+---@param answer Json
+---@param recipe? VariantRecipe
+---@return Json value
+---@return string? reason
+function host.decode(id, answer, recipe)
+    local variant = recall(id, recipe)
+    if variant then
+        return variant:decode(answer)
+    end
+end
+
+local function pair_from_answer(variant, sent)
+    local original = nil
+    if sent ~= nil and not variant:find_fault("schema", sent) then
+        original = variant:decode(shapecheck.copy(sent))
+    end
+    if original ~= nil and not variant:find_fault("original", original) then
+        return shapecheck.object("sent", sent, "original", original)
+    end
+end
+
+local function pair_from_value(variant, value)
+    return value ~= nil and pair_from_answer(variant, (variant:encode(value))) or nil
+end
+
+---@param id integer
+---@param known Json a value that may fit the original schema, or nil
+---@param recipe? VariantRecipe
+---@return {sent: Json, original: Json}?
+---@return string? reason
+function host.example_pair(id, known, recipe)
+    local variant = recall(id, recipe)
+    if not variant then
+        return nil
+    end
+    local function make_up(schema, minimal)
+        local document = require("shapecheck.schema.refusal").catch(require("shapecheck.schema.read"), schema)
+        return document and require("shapecheck.schema.sample")(document, minimal)
+    end
+    local pair = pair_from_value(variant, known)
+    for _, minimal in ipairs({ false, true }) do
+        pair = pair
+            or pair_from_value(variant, make_up(variant.original, minimal))
+            or pair_from_answer(variant, make_up(variant.schema, minimal))
+    end
+    return pair, not pair and "no value was found" or nil
+end
+
+return host

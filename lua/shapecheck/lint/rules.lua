@@ -1,0 +1,68 @@
+-- Questions about a schema that lint and fitting must answer alike.
+local keywords = require("shapecheck.schema.keywords")
+local node = require("shapecheck.schema.node")
+
+local rules = {}
+
+---What a dialect has against one keyword of a subschema, if anything.
+---@param dialect Dialect
+---@param schema table
+---@param keyword string
+---@return Stance? stance never "accepted"
+---@return string? only the values that it does accept
+function rules.objection(dialect, schema, keyword)
+    local stance = dialect.keywords[keyword] or dialect.other_keywords or "accepted"
+    if stance ~= "accepted" then
+        return stance
+    end
+    local test = dialect.narrower and dialect.narrower[keyword]
+    if test and not test.accepts(schema[keyword], schema) then
+        return test.stance, test.only
+    end
+end
+
+---@param stance Stance
+---@return "error"|"warning"
+function rules.severity(stance)
+    return stance == "rejected" and "error" or "warning"
+end
+
+local NOT_AT_THE_TOP = keywords.set("anyOf oneOf allOf enum const not $ref")
+
+---Whether a route that wants an object at the root takes this one.
+---@param schema Json
+---@return boolean
+function rules.is_object_root(schema)
+    return type(schema) == "table"
+        and schema.type == "object"
+        and node.is_empty(node.copy(schema, function(keyword)
+            return NOT_AT_THE_TOP[keyword]
+        end))
+end
+
+---Whether a keyword may stand beside `$ref` where a dialect allows no siblings.
+---@param keyword string
+---@return boolean
+function rules.may_join_reference(keyword)
+    return keyword:sub(1, 1) == "$" or keyword == "definitions"
+end
+
+---Whether a value must go through this subschema of `parent`, as far as properties decide that.
+---@param parent table
+---@param keyword string
+---@param key? string|integer
+---@return boolean
+function rules.is_required_step(parent, keyword, key)
+    if keyword == "properties" then
+        parent = parent.required or {}
+        for _, name in ipairs(parent) do
+            if name == key then
+                return true
+            end
+        end
+        return false
+    end
+    return keyword ~= "additionalProperties" and keyword ~= "patternProperties"
+end
+
+return rules

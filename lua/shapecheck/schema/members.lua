@@ -1,0 +1,102 @@
+-- Changes to an object's members that both shapes and fitting make.
+local shapecheck = require("shapecheck")
+local codec = require("shapecheck.schema.codec")
+local node = require("shapecheck.schema.node")
+local nulls = require("shapecheck.schema.nulls")
+local refusal = require("shapecheck.schema.refusal")
+
+local null, object, array = shapecheck.null, shapecheck.object, shapecheck.array
+
+local members = {}
+
+---Makes optional properties required, with null for absent. One that allowed null already keeps it as null.
+---@param schema table an object
+---@param document Document
+---@param wanted? fun(name: string, nullable: boolean): boolean asked of each optional property
+---@return table? changed nil when there is none
+---@return Codec? codec
+function members.require_all(schema, document, wanted)
+    local properties, required = object(), node.set_of(schema.required)
+    local filled, absent_as_null = {}, {}
+    for name, property in pairs(schema.properties or {}) do
+        properties[name] = property
+        if property and not required[name] then
+            local nullable = document:kinds(property).null == true
+            if not wanted or wanted(name, nullable) then
+                required[name], filled[#filled + 1], absent_as_null[name] = true, name, not nullable or nil
+                properties[name] = nullable and property or nulls.add(property)
+            end
+        end
+    end
+    if #filled == 0 then
+        return nil
+    end
+    local mapped = codec.between("object", "object", {
+        encode = function(value)
+            local full = node.copy(value)
+            for _, name in ipairs(filled) do
+                if value[name] == null and absent_as_null[name] then
+                    refusal.raise("`%s` is null, which here stands for absent", name)
+                elseif value[name] == nil then
+                    full[name] = null
+                end
+            end
+            return codec.in_order(full, properties)
+        end,
+        decode = function(answer)
+            return node.copy(answer, function(name)
+                return not (absent_as_null[name] and answer[name] == null)
+            end)
+        end,
+    })
+    mapped.encode_only = next(absent_as_null) == nil
+    return node.with_properties(schema, properties, required), mapped
+end
+
+---@param key Json the schema of a key
+---@param value Json
+---@return table
+function members.pair_list(key, value)
+    return object("type", "array", "items", node.record(object("key", key, "value", value)))
+end
+
+---@param map table
+---@return table[]
+function members.to_pairs(map)
+    local list = array()
+    for key, value in pairs(map) do
+        list[#list + 1] = object("key", key, "value", value)
+    end
+    return list
+end
+
+---@param list Json[]
+---@return table
+function members.from_pairs(list)
+    local map = object()
+    for _, pair in ipairs(list) do
+        if shapecheck.type(pair) ~= "object" or type(pair.key) ~= "string" or pair.value == nil then
+            refusal.raise("expected an object with `key` and `value`")
+        elseif map[pair.key] ~= nil then
+            refusal.raise("the key `%s` is given twice", pair.key)
+        end
+        map[pair.key] = pair.value
+    end
+    return map
+end
+
+---Turns an object with no declared properties into a list of `{key, value}`.
+---@param schema table
+---@param key Json
+---@param value Json
+---@return table changed
+---@return Codec codec
+function members.as_pairs(schema, key, value)
+    local list, _, nullable = node.annotations(schema), node.is(schema, "object")
+    list.type = nullable and array({ "array", "null" }) or "array"
+    list.items = members.pair_list(key, value).items
+    list.minItems, list.maxItems = schema.minProperties, schema.maxProperties
+    return list, codec.between("object", "array", { encode = members.to_pairs, decode = members.from_pairs })
+end
+
+return members

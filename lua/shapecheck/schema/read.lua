@@ -1,0 +1,239 @@
+-- Reads a schema of any draft into a Document: 2020-12 keywords, and references only to named definitions.
+local shapecheck = require("shapecheck")
+local Document = require("shapecheck.schema.document")
+local keywords = require("shapecheck.schema.keywords")
+local node = require("shapecheck.schema.node")
+local refusal = require("shapecheck.schema.refusal")
+
+local object = shapecheck.object
+
+local LATEST = 2020
+local SINCE = keywords.set("const contains propertyNames", 6)
+keywords.set("if then else", 7, SINCE)
+keywords.set("prefixItems dependentRequired dependentSchemas minContains maxContains", LATEST, SINCE)
+keywords.set("unevaluatedItems unevaluatedProperties $dynamicRef", LATEST, SINCE)
+local BOOKKEEPING = keywords.set("$schema $id $anchor $dynamicAnchor $vocabulary $defs definitions")
+
+---A subschema, with what is needed to understand it.
+---@class SchemaSite
+---@field schema Json
+---@field pointer string
+---@field base string the address that its references are relative to
+---@field draft integer
+
+local function resolve_address(base, reference)
+    if reference == "" then
+        return base
+    elseif reference:find("^%a[%w+.-]*:") then
+        return reference
+    elseif reference:sub(1, 2) == "//" then
+        return (base:match("^[^:/]*:") or "") .. reference
+    end
+    local authority, path = base:match("^([^/]*//[^/]*)(.*)$")
+    local segments = {}
+    local folder = reference:sub(1, 1) == "/" and "" or (path or base):match("^.*/") or ""
+    for segment in (folder .. reference):gmatch("[^/]+") do
+        if segment == ".." then
+            segments[#segments] = nil
+        elseif segment ~= "." then
+            segments[#segments + 1] = segment
+        end
+    end
+    return (authority or "") .. "/" .. table.concat(segments, "/") .. (reference:match("/$") or "")
+end
+
+---@return SchemaSite site
+---@return string? anchor
+local function enter(parent, schema, pointer)
+    local site = { schema = schema, pointer = pointer, base = parent.base, draft = parent.draft }
+    if shapecheck.type(schema) ~= "object" then
+        return site
+    end
+    if type(schema["$schema"]) == "string" and (pointer == "" or schema["$id"] or schema.id) then
+        site.draft = math.max(4, tonumber(schema["$schema"]:match("draft%-0(%d)")) or LATEST)
+    end
+    local id = schema[site.draft == 4 and "id" or "$id"]
+    if type(id) ~= "string" or (schema["$ref"] and site.draft < LATEST and pointer ~= "") then
+        return site, schema["$anchor"] or schema["$dynamicAnchor"]
+    end
+    local address, fragment = id:match("^([^#]*)#?(.*)$")
+    site.base = resolve_address(parent.base, address)
+    return site, fragment ~= "" and fragment or schema["$anchor"] or schema["$dynamicAnchor"]
+end
+
+local function index_sites(reader, parent, schema, pointer)
+    local site, anchor = enter(parent, schema, pointer)
+    reader.sites[pointer] = site
+    reader.addresses[site.base] = reader.addresses[site.base] or site
+    if type(anchor) == "string" then
+        reader.addresses[site.base .. "#" .. anchor] = site
+    end
+    node.each(schema, function(child, keyword, key)
+        index_sites(reader, site, child, node.child_pointer(pointer, keyword, key))
+    end)
+end
+
+local function follow_pointer(reader, site, fragment)
+    local value, pointer = site.schema, site.pointer
+    for token in fragment:gmatch("/([^/]*)") do
+        local key = token:gsub("~[01]", { ["~0"] = "~", ["~1"] = "/" })
+        if type(value) ~= "table" then
+            return nil
+        elseif reader.sites[pointer] and not keywords.holds[key] then
+            reader.stores[node.pointer(pointer, key)] = true
+        end
+        value = value[shapecheck.type(value) == "array" and (tonumber(key) or -1) + 1 or key]
+        pointer = node.pointer(pointer, key)
+        site = reader.sites[pointer] or site
+    end
+    if value ~= nil and not reader.sites[pointer] then
+        index_sites(reader, site, value, pointer)
+    end
+    return reader.sites[pointer]
+end
+
+local function find_target(reader, site, reference)
+    local address, fragment = reference:match("^([^#]*)#?(.*)$")
+    address = resolve_address(site.base, address)
+    fragment = fragment:gsub("%%(%x%x)", function(digits)
+        return string.char(tonumber(digits, 16))
+    end)
+    local target = reader.addresses[address .. "#" .. fragment]
+    if not target and reader.addresses[address] and (fragment == "" or fragment:sub(1, 1) == "/") then
+        target = follow_pointer(reader, reader.addresses[address], fragment)
+    end
+    return target or refusal.raise("the reference `%s` leads out of the schema", reference)
+end
+
+local function name_target(reader, target)
+    local name = reader.names[target.pointer]
+    if not name then
+        local last = target.pointer:match("[^/]+$") or "Root"
+        name = node.free_name(last:gsub("[^%w_.-]", "_"), reader.taken)
+        reader.names[target.pointer], reader.taken[name] = name, true
+    end
+    if not reader.queued[name] then
+        reader.queued[name] = true
+        table.insert(reader.queue, target)
+    end
+    return name
+end
+
+local function upgrade_bound(schema, exclusive, inclusive)
+    if type(schema[exclusive]) == "boolean" then
+        schema[exclusive] = schema[exclusive] and schema[inclusive] or nil
+        schema[inclusive] = not schema[exclusive] and schema[inclusive] or nil
+    end
+end
+
+local function upgrade(schema)
+    upgrade_bound(schema, "exclusiveMinimum", "minimum")
+    upgrade_bound(schema, "exclusiveMaximum", "maximum")
+    if shapecheck.type(schema.items) == "array" then
+        schema.prefixItems, schema.items = #schema.items > 0 and schema.items or nil, schema.additionalItems
+    end
+    for name, needs in pairs(schema.dependencies or {}) do
+        local keyword = shapecheck.type(needs) == "array" and "dependentRequired" or "dependentSchemas"
+        schema[keyword] = node.with(schema[keyword], name, needs)
+    end
+    schema.additionalItems, schema.dependencies = nil, nil
+end
+
+local function has_old_form(schema)
+    return type(schema.exclusiveMinimum) == "boolean"
+        or type(schema.exclusiveMaximum) == "boolean"
+        or shapecheck.type(schema.items) == "array"
+        or schema.additionalItems ~= nil
+        or schema.dependencies ~= nil
+end
+
+local function convert(reader, site)
+    local source, document = site.schema, reader.document
+    if type(source) ~= "table" then
+        return source
+    end
+    local only_reference = source["$ref"] and site.draft < LATEST
+    local meant = node.copy(source, function(keyword)
+        local ignored = (SINCE[keyword] or 0) > site.draft
+            or (only_reference and keyword ~= "$ref" and keywords.constrains[keyword])
+        return not (ignored or BOOKKEEPING[keyword] or (keyword == "id" and site.draft == 4))
+    end)
+    if meant["$dynamicRef"] then
+        refusal.raise("`$dynamicRef` at #%s cannot be followed", site.pointer)
+    end
+    local schema = node.map(meant, function(_, keyword, key)
+        return convert(reader, reader.sites[node.child_pointer(site.pointer, keyword, key)])
+    end)
+    if schema["$ref"] then
+        schema["$ref"] = Document.reference(name_target(reader, find_target(reader, site, schema["$ref"])))
+    end
+    if has_old_form(schema) then
+        upgrade(schema)
+        document.upgraded = true
+    end
+    document.origins[schema] = site.pointer
+    return schema
+end
+
+-- Definitions at the top keep their names and their order, whichever is referred to first.
+local function reserve_names(reader, schema)
+    for name in pairs(schema[reader.document.container] or {}) do
+        if name:find("^[%w_.-]+$") then
+            reader.names[node.pointer("/" .. reader.document.container, name)] = name
+            reader.taken[name] = true
+            table.insert(reader.document.order, name)
+        end
+    end
+end
+
+-- A keyword such as `components` only held schemas, which are definitions now.
+local function drop_stores(reader)
+    for schema, pointer in pairs(reader.document.origins) do
+        for _, keyword in ipairs(shapecheck.keys(schema)) do
+            if reader.stores[node.pointer(pointer, keyword)] and not keywords.constrains[keyword] then
+                schema[keyword] = nil
+            end
+        end
+    end
+end
+
+---Refuses a schema whose references cannot be followed.
+---@param schema Json
+---@return Document
+return function(schema)
+    local document = Document.new()
+    if type(schema) ~= "table" then
+        document.root = schema
+        return document
+    end
+    local reader = {
+        document = document,
+        sites = {},
+        addresses = {},
+        names = {},
+        taken = {},
+        queue = {},
+        queued = {},
+        stores = {},
+    }
+    index_sites(reader, { base = "", draft = LATEST }, schema, "")
+    document.container = schema.definitions and not schema["$defs"] and "definitions" or "$defs"
+    document.definitions_first = shapecheck.keys(schema)[1] == document.container
+    reserve_names(reader, schema)
+
+    document.root = convert(reader, reader.sites[""])
+    for _, target in ipairs(reader.queue) do
+        document:define(reader.names[target.pointer], convert(reader, target))
+    end
+    if reader.names[""] then
+        document.own_name = reader.names[""]
+        document.root = object("$ref", Document.reference(document.own_name))
+    end
+    if next(reader.stores) then
+        drop_stores(reader)
+    end
+    if not document.upgraded and reader.sites[""].draft > 4 then
+        document.draft = schema["$schema"]
+    end
+    return document
+end

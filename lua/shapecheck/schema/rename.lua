@@ -1,0 +1,117 @@
+-- What the shapes that rename keys share. A key gets the same name everywhere, so unions stay distinct.
+local shapecheck = require("shapecheck")
+local codec = require("shapecheck.schema.codec")
+local keywords = require("shapecheck.schema.keywords")
+local node = require("shapecheck.schema.node")
+local refusal = require("shapecheck.schema.refusal")
+local shape = require("shapecheck.schema.shape")
+
+local object = shapecheck.object
+
+local rename = {}
+
+local RENAMABLE = keywords.set("type properties required additionalProperties dependentRequired")
+keywords.set("minProperties maxProperties", true, RENAMABLE)
+
+---The words of a key in any of the usual styles, in lower case. Letters outside ASCII stay as they are.
+---@param key string
+---@return string[]
+function rename.words(key)
+    local words = {}
+    local spaced = key:gsub("([%l%d\128-\255])(%u)", "%1 %2"):gsub("(%u)(%u%l%l)", "%1 %2")
+    for word in spaced:lower():gmatch("[%w\128-\255]+") do
+        words[#words + 1] = word
+    end
+    return words
+end
+
+local function declared_keys(document)
+    local keys = object()
+    document:each(function(schema)
+        for key in pairs(schema.properties or {}) do
+            keys[key] = true
+        end
+        for _, key in ipairs(schema.required or {}) do
+            keys[key] = true
+        end
+    end)
+    return keys
+end
+
+local function mover(names, reverse)
+    return function(value)
+        local moved = object()
+        for key, member in pairs(value) do
+            if reverse[key] and not names[key] then
+                codec.refuse_stray(key)
+            end
+            moved[names[key] or key] = member
+        end
+        return moved
+    end
+end
+
+local function rename_object(schema, names, used)
+    local forward, backward, properties = {}, {}, object()
+    for key, property in pairs(schema.properties) do
+        if names[key] then
+            forward[key], backward[names[key]], used[key] = names[key], key, names[key]
+        end
+        properties[names[key] or key] = property
+    end
+    if not next(forward) then
+        return nil
+    end
+    local function renamed(list)
+        local result = shapecheck.array()
+        for index, key in ipairs(list) do
+            result[index] = forward[key] or key
+        end
+        return result
+    end
+    local result =
+        node.with(schema, "properties", properties, "required", schema.required and renamed(schema.required))
+    result.dependentRequired = schema.dependentRequired and object()
+    for key, needs in pairs(schema.dependentRequired or {}) do
+        result.dependentRequired[forward[key] or key] = renamed(needs)
+    end
+    return result,
+        codec.between(
+            "object",
+            "object",
+            { encode = mover(forward, backward), decode = mover(backward, forward) }
+        )
+end
+
+---@param name_for fun(key: string, taken: table<string, true>): string a key stays if its new name is taken
+---@param needless string why the shape does not apply when no key changes
+---@return ShapeFunction
+function rename.shape(name_for, needless)
+    return shape.of(function(document)
+        local keys, names, used = declared_keys(document), {}, object()
+        local taken = node.set_of(shapecheck.keys(keys))
+        for key in pairs(keys) do
+            local name = name_for(key, taken)
+            if name ~= "" and not taken[name] then
+                names[key], taken[name] = name, true
+            end
+        end
+        local result, mapped, changed = require("shapecheck.schema.walk").run(document, {
+            leave = function(schema)
+                if type(schema) == "table" and schema.properties and node.has_only(schema, RENAMABLE) then
+                    return rename_object(schema, names, used)
+                end
+            end,
+        })
+        if not changed then
+            refusal.raise("%s", needless)
+        end
+        local renames = {}
+        for key, name in pairs(used) do
+            renames[#renames + 1] = ("`%s` to `%s`"):format(name, key)
+        end
+        return result, mapped, ("Rename %s."):format(table.concat(renames, ", "))
+    end)
+end
+
+return rename

@@ -1,0 +1,41 @@
+-- Makes a ShapeFunction of a change to a Document.
+local codec = require("shapecheck.schema.codec")
+local read = require("shapecheck.schema.read")
+local refusal = require("shapecheck.schema.refusal")
+local write = require("shapecheck.schema.write")
+
+local shape = {}
+
+---@param change fun(document: Document): Document, Codec?, string? also the way back in words; it may refuse
+---@return ShapeFunction
+function shape.of(change)
+    return function(schema)
+        return refusal.catch(function()
+            local document, mapped, mapping = change(read(schema))
+            return codec.shaped(write(document), mapped, mapping)
+        end)
+    end
+end
+
+---@class WalkedShape
+---@field visitor Visitor|fun(document: Document): Visitor
+---@field needless string why it does not apply, when the visitor changes nothing
+---@field mapping? string
+
+---@param definition WalkedShape
+---@return ShapeFunction
+function shape.walked(definition)
+    return shape.of(function(document)
+        local visitor = definition.visitor
+        if type(visitor) == "function" then
+            visitor = visitor(document)
+        end
+        local result, mapped, changed = require("shapecheck.schema.walk").run(document, visitor)
+        if not changed then
+            refusal.raise("%s", definition.needless)
+        end
+        return result, mapped, definition.mapping
+    end)
+end
+
+return shape

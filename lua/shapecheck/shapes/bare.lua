@@ -1,0 +1,16 @@
+-- Removes titles and descriptions.
+local refusal = require("shapecheck.schema.refusal")
+local shape = require("shapecheck.schema.shape")
+
+return shape.of(function(document)
+    local changed = false
+    local result = document:map(function(schema)
+        changed = changed or schema.title ~= nil or schema.description ~= nil
+        schema.title, schema.description = nil, nil
+        return schema
+    end)
+    if not changed then
+        refusal.raise("the schema has no titles or descriptions")
+    end
+    return result
+end)

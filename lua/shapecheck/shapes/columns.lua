@@ -1,0 +1,103 @@
+-- An array of objects becomes an object of arrays, one for each property.
+local shapecheck = require("shapecheck")
+local codec = require("shapecheck.schema.codec")
+local members = require("shapecheck.schema.members")
+local node = require("shapecheck.schema.node")
+local refusal = require("shapecheck.schema.refusal")
+local shape = require("shapecheck.schema.shape")
+
+local object, array = shapecheck.object, shapecheck.array
+
+local LIST = { type = true, items = true, minItems = true, maxItems = true, uniqueItems = true }
+
+local function transposer(names)
+    return codec.between("array", "object", {
+        encode = function(rows)
+            local columns = object()
+            for _, name in ipairs(names) do
+                columns[name] = array()
+            end
+            for index, row in ipairs(rows) do
+                if shapecheck.type(row) ~= "object" then
+                    refusal.raise("an item is not an object")
+                end
+                for name, cell in pairs(row) do
+                    (columns[name] or refusal.raise("`%s` is not a declared key, so it has no column", name))[index] =
+                        cell
+                end
+            end
+            return columns
+        end,
+        decode = function(columns)
+            local rows = array()
+            for _, name in ipairs(names) do
+                local column, first = columns[name], columns[names[1]]
+                if shapecheck.type(column) ~= "array" then
+                    refusal.raise("the column `%s` is not an array", name)
+                elseif #column ~= #first then
+                    refusal.raise(
+                        "the columns differ in length: `%s` has %d and `%s` has %d",
+                        names[1],
+                        #first,
+                        name,
+                        #column
+                    )
+                end
+                for index, cell in ipairs(column) do
+                    rows[index] = rows[index] or object()
+                    rows[index][name] = cell
+                end
+            end
+            return rows
+        end,
+    })
+end
+
+local function fits_columns(row)
+    if not node.is_record(row) or select(2, node.is(row, "object")) then
+        return false
+    end
+    for _, name in ipairs(row.required or {}) do
+        if not row.properties[name] then
+            return false
+        end
+    end
+    for _, property in pairs(row.properties) do
+        if not property then
+            return false
+        end
+    end
+    return not row.additionalProperties or node.has_only(row.additionalProperties)
+end
+
+local function to_columns(schema, walk)
+    local is_array, nullable = node.is(schema, "array")
+    local row = is_array and node.has_only(schema, LIST) and walk:look_through(schema.items)
+    if not fits_columns(row) then
+        return nil
+    end
+    local full_row, fill = members.require_all(row, walk.result)
+    local columns = object()
+    for name, cell in pairs((full_row or row).properties) do
+        columns[name] =
+            object("type", "array", "items", cell, "minItems", schema.minItems, "maxItems", schema.maxItems)
+    end
+    local result = node.annotations(schema)
+    result.description = schema.description or row.description
+    for keyword, value in pairs(node.record(columns)) do
+        result[keyword] = value
+    end
+    result.type = nullable and array({ "object", "null" }) or "object"
+    local fill_rows = fill and codec.parts("array", function()
+        return fill
+    end)
+    return node.remark(result, "arrays of equal length, with one item for each row"),
+        codec.chain(fill_rows, transposer(shapecheck.keys(columns)))
+end
+
+return shape.walked({
+    visitor = { leave = to_columns },
+    needless = "no array of objects can be turned into columns",
+    mapping = "Turn each object of columns into an array of objects: the nth takes the nth item of every column. "
+        .. "Leave out a null that stands for an optional property.",
+})
