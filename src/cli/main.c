@@ -14,7 +14,7 @@
     /* - */ \
     /* X(report) X(baseline) X(compare) */ \
     /* - */ \
-    /* X(validate) */ \
+    X(validate) \
     /* - */ \
     /* X(lint) X(reshape) */ \
     /* - */ \

@@ -1,5 +1,6 @@
 // What a schema says about one place in a value, through references, unions and `allOf`.
-// Places live in the schema's arena. NULL is a place about which nothing is said, and may be passed.
+// Places are made on demand in the schema's arena, so that Arena must not have moved. NULL is a place
+// about which nothing is said, and may be passed.
 #pragma once
 
 #include "schema/schema.h"
@@ -12,6 +13,8 @@ const SchemaPlace *schema_place_item(const SchemaPlace *place, size_t index);
 
 // Whether the place's types, enums or constants name this kind. A place that names none names no kind.
 bool schema_place_names(const SchemaPlace *place, ValueKind kind);
+// Adds the keys that `properties` declares there, each once.
+void schema_place_keys(const SchemaPlace *place, Arena *arena, StrList *keys);
 // NULL when it has none.
 const Value *schema_place_default(const SchemaPlace *place);
 

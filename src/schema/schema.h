@@ -1,4 +1,4 @@
-// JSON Schema, drafts 4, 6, 7 and 2020-12: compile once, validate often.
+// JSON Schema, drafts 4, 6, 7, 2019-09 and 2020-12: compile once, validate often.
 #pragma once
 
 #include "data/value.h"
@@ -10,6 +10,7 @@ typedef enum SchemaDraft {
     SCHEMA_DRAFT_7,
     SCHEMA_DRAFT_6,
     SCHEMA_DRAFT_4,
+    SCHEMA_DRAFT_2019_09,
 } SchemaDraft;
 
 // References that start with `uri` are read from `folder`.
@@ -41,8 +42,9 @@ typedef enum SchemaVerdict {
     SCHEMA_UNDECIDED, // a pattern or the search ran out of budget; the errors say which
 } SchemaVerdict;
 
-// `errors` may be NULL. Otherwise it gets every error, as an array of {path, keyword, message} in the
-// arena. Each error's own span is that of the value or key at fault.
+// `errors` may be NULL. Otherwise it gets every error, as an array of {path, keyword, message, folded} in
+// the arena. `folded` is the path with array indexes as `*`, and with a missing key added to it. Each
+// error's own span is that of the value or key at fault.
 SchemaVerdict schema_validate(const Schema *schema, const Value *value, Arena *arena, const Value **errors);
 // For a value that names only some leaves, as `expect` does: nothing is required, and null may stand
 // for an optional member that is absent.

@@ -1,0 +1,143 @@
+#include "schema/place.h"
+
+#include "schema/place_cache.h"
+
+struct SchemaPlace {
+    PlaceCache *cache;
+    const Node **nodes; // those that it starts from, and then all that they apply in place
+    size_t node_count;
+    unsigned kinds;
+    const Value *fallback;
+};
+
+static Str nodes_key(const Node *const *nodes, size_t count) {
+    return (Str){(const char *)nodes, count * sizeof(const Node *)};
+}
+
+static SchemaPlace *add_place(PlaceCache *cache) {
+    size_t starting_count = cache->gathered.count;
+    gather_in_place(cache, 0, NULL);
+    SchemaPlace *place = ARENA_NEW(cache->arena, SchemaPlace);
+    size_t count = cache->gathered.count;
+    *place = (SchemaPlace){cache, ARENA_ARRAY(cache->arena, const Node *, count), count};
+    for (size_t i = 0; i < count; i++) {
+        const Node *node = place->nodes[i] = cache->gathered.items[i];
+        for (size_t j = 0; j < node->rule_count; j++)
+            place->kinds |= rule_kinds(&node->rules[j]);
+        if (!place->fallback)
+            place->fallback = value_get(node->source, "default");
+    }
+    table_put(cache->arena, &cache->places, nodes_key(place->nodes, starting_count), place);
+    return place;
+}
+
+// Takes the gathered nodes off the list.
+static const SchemaPlace *gathered_place(PlaceCache *cache) {
+    if (cache->gathered.count == 0)
+        return NULL;
+    const SchemaPlace *place =
+        table_get(&cache->places, nodes_key(cache->gathered.items, cache->gathered.count));
+    if (!place)
+        place = add_place(cache);
+    cache->gathered.count = 0;
+    return place;
+}
+
+const SchemaPlace *schema_place_root(const Schema *schema) {
+    if (!schema)
+        return NULL;
+    gather_start(schema->places);
+    gather_node(schema->places, schema->root);
+    return gathered_place(schema->places);
+}
+
+const SchemaPlace *schema_place_member(const SchemaPlace *place, Str key) {
+    if (!place)
+        return NULL;
+    gather_start(place->cache);
+    for (size_t i = 0; i < place->node_count; i++)
+        gather_member(place->cache, place->nodes[i], key);
+    return gathered_place(place->cache);
+}
+
+const SchemaPlace *schema_place_item(const SchemaPlace *place, size_t index) {
+    if (!place)
+        return NULL;
+    gather_start(place->cache);
+    for (size_t i = 0; i < place->node_count; i++)
+        gather_item(place->cache, place->nodes[i], index);
+    return gathered_place(place->cache);
+}
+
+bool schema_place_names(const SchemaPlace *place, ValueKind kind) {
+    return place && (place->kinds & KIND_BIT(kind));
+}
+
+void schema_place_keys(const SchemaPlace *place, Arena *arena, StrList *keys) {
+    Arena scratch = {0};
+    Table seen = {0};
+    for (size_t i = 0; place && i < place->node_count; i++) {
+        const Rule *properties = node_rule(place->nodes[i], KEYWORD_PROPERTIES);
+        for (size_t j = 0; properties && j < properties->node_count; j++) {
+            Str key = properties->argument->members[j].key;
+            if (!table_get(&seen, key))
+                str_list_add(arena, keys, key);
+            table_put(&scratch, &seen, key, keys);
+        }
+    }
+    arena_free(&scratch);
+}
+
+const Value *schema_place_default(const SchemaPlace *place) {
+    return place ? place->fallback : NULL;
+}
+
+static bool own_keys_in_order(const Node *node, const Value *value) {
+    const Rule *properties = value->kind == VALUE_OBJECT ? node_rule(node, KEYWORD_PROPERTIES) : NULL;
+    const Member *previous = NULL;
+    for (size_t i = 0; properties && i < value->count; i++) {
+        const Member *declared = value_member(properties->argument, value->members[i].key);
+        if (declared && previous && declared < previous)
+            return false;
+        previous = declared ? declared : previous;
+    }
+    return true;
+}
+
+// The nodes for the visit's value are gathered from `start`; this takes them off the list.
+static bool keys_in_order(PlaceCache *cache, size_t start, const Visit *visit) {
+    const Value *value = visit->value;
+    gather_in_place(cache, start, visit);
+    size_t end = cache->gathered.count;
+    bool in_order = true;
+    for (size_t i = start; i < end && in_order; i++)
+        in_order = own_keys_in_order(cache->gathered.items[i], value);
+    for (size_t part = 0; part < value_count(value) && in_order && start < end; part++) {
+        Path step;
+        Visit inner = visit_part(visit, part, &step);
+        if (value_count(inner.value) == 0)
+            continue;
+        gather_start(cache);
+        for (size_t i = start; i < end; i++) {
+            if (step.member)
+                gather_member(cache, cache->gathered.items[i], step.member->key);
+            else
+                gather_item(cache, cache->gathered.items[i], part);
+        }
+        in_order = keys_in_order(cache, end, &inner);
+    }
+    cache->gathered.count = start;
+    return in_order;
+}
+
+bool schema_keys_in_order(const Schema *schema, const Value *value) {
+    if (value_count(value) == 0)
+        return true;
+    Walk walk;
+    Visit visit = walk_start(&walk, schema, value);
+    size_t start = gather_start(schema->places);
+    gather_node(schema->places, schema->root);
+    bool in_order = keys_in_order(schema->places, start, &visit);
+    walk_end(&walk);
+    return in_order;
+}
