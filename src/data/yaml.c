@@ -27,6 +27,8 @@ typedef struct Loader {
     Arena *arena, scratch;
     const Source *source;
     Problem *problem;
+    bool (*take)(void *context, const Value *item);
+    void *context;
     Str input;
     bool has_stand_ins;
     yaml_parser_t parser;
@@ -148,6 +150,8 @@ static void name_node(Loader *loader, Str anchor, const Node *node) {
         return;
     Node *kept = ARENA_NEW(&loader->scratch, Node);
     *kept = *node;
+    if (loader->take)
+        kept->value = value_copy(&loader->scratch, node->value);
     table_put(&loader->scratch, &loader->anchors, anchor, kept);
 }
 
@@ -186,9 +190,11 @@ static bool read_scalar(Loader *loader, Node *node) {
     Str text = scalar_text(loader);
     const Value *value = yaml_scalar_resolve(loader->arena, text, (const char *)loader->event.data.scalar.tag,
                                              scalar_is_plain(loader), event_span(loader), loader->problem);
+    if (!value)
+        return false;
     *node = (Node){value, .values = 1, .bytes = text.length};
     name_node(loader, anchor_name(loader, loader->event.data.scalar.anchor), node);
-    return value != NULL;
+    return true;
 }
 
 static bool read_key(Loader *loader, size_t depth, Entry *entry) {
@@ -280,6 +286,11 @@ static bool read_entries(Loader *loader, size_t depth, bool is_map, Node *node) 
             return false;
         if (!read_node(loader, depth, &child))
             return false;
+        if (loader->take && depth == 1 && !is_map) {
+            if (!loader->take(loader->context, child.value))
+                return false;
+            continue;
+        }
         entry.member.value = child.value;
         node->values += child.values;
         node->bytes += child.bytes + entry.member.key.length;
@@ -341,22 +352,32 @@ static const Value *read_stream(Loader *loader) {
             continue;
         Span start = event_span(loader);
         Node node = {0};
-        if (!next_event(loader) || !read_node(loader, 0, &node))
+        if (!next_event(loader))
             return NULL;
-        if (root && value_present(node.value)) {
+        if (loader->event.type == YAML_SCALAR_EVENT && loader->event.data.scalar.length == 0 &&
+            scalar_is_plain(loader))
+            continue;
+        if (root) {
             problem_record(loader->problem, start, "a second YAML document starts here");
             problem_record_hint(loader->problem,
                                 "a file holds one document; join them, as a list if need be");
             return NULL;
         }
-        if (value_present(node.value))
-            root = node.value;
+        if (!read_node(loader, 0, &node))
+            return NULL;
+        root = node.value;
     }
     return NULL;
 }
 
 const Value *yaml_load(Arena *arena, const Source *source, Problem *problem) {
-    Loader loader = {.arena = arena, .source = source, .problem = problem};
+    return yaml_load_items(arena, source, NULL, NULL, problem);
+}
+
+const Value *yaml_load_items(Arena *arena, const Source *source,
+                             bool (*take)(void *context, const Value *item), void *context,
+                             Problem *problem) {
+    Loader loader = {.arena = arena, .source = source, .problem = problem, .take = take, .context = context};
     Str text = source->text.data ? source->text : STR("");
     loader.input = swap_characters(&loader.scratch, text, false_breaks, stand_ins);
     loader.has_stand_ins = loader.input.data != text.data;
@@ -366,6 +387,9 @@ const Value *yaml_load(Arena *arena, const Source *source, Problem *problem) {
     yaml_parser_set_input_string(&loader.parser, (const unsigned char *)loader.input.data,
                                  loader.input.length);
     const Value *root = read_stream(&loader);
+    // With `take`, aliases lead into the scratch arena.
+    if (root && take)
+        root = value_copy(arena, root);
     yaml_event_delete(&loader.event);
     yaml_parser_delete(&loader.parser);
     arena_free(&loader.scratch);

@@ -10,7 +10,8 @@ typedef struct SuiteSchema {
     const Schema *compiled;
 } SuiteSchema;
 
-// An image or a PDF. Cases that name the same file share one; its bytes are read when needed.
+// An image, a PDF, or a text for `{{file:name}}`. Cases that name the same file share one; its bytes
+// are read when needed.
 typedef struct Attachment {
     const char *path;
     const char *media_type;
@@ -26,7 +27,19 @@ typedef struct Case {
     long max_tokens; // 0 when absent
     const Attachment **files;
     size_t file_count;
+    struct QuotedFile *quoted_files; // one for each `{{file:name}}` of the suite's templates
+    size_t quoted_file_count;
 } Case;
+
+typedef struct QuotedFile {
+    Str variable;
+    const Attachment *file;
+} QuotedFile;
+
+// Of what a case asks, and of that with what it expects. Neither depends on the id, the tags, the order
+// of the variables or the format of the file.
+Str case_input_digest(Arena *arena, const Case *test_case);
+Str case_digest(Arena *arena, const Case *test_case);
 
 typedef enum ShowSchema { SHOW_SCHEMA_AUTO, SHOW_SCHEMA_ALWAYS, SHOW_SCHEMA_NEVER } ShowSchema;
 
@@ -105,6 +118,9 @@ typedef struct Suite {
 
 typedef struct SuiteOptions {
     const Value *variables; // an object from --env-file, for names that the environment lacks; or NULL
+    // `provider/model`, a file of targets or another suite. It gives the targets, the routes that they
+    // need, and the settings that this suite leaves out. NULL for the suite's own.
+    const char *targets_from;
 } SuiteOptions;
 
 // A YAML, JSON or Lua file. Needs no key to be set. Returns NULL on failure.

@@ -1,0 +1,225 @@
+#include "suite/access.h"
+
+#include "base/digest.h"
+#include "suite/environment.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+// Stands for an address that a variable is yet to give, so that no preset's key is meant for it.
+#define UNKNOWN_ADDRESS "http://unset.invalid"
+
+void access_add_secret(Loading *loading, Str secret) {
+    if (secret.length && !str_list_has(&loading->suite->secrets, secret))
+        str_list_add(loading->arena, &loading->suite->secrets, str_copy(loading->arena, secret));
+}
+
+static bool has_control(Str text) {
+    for (size_t index = 0; index < text.length; index++)
+        if (iscntrl((unsigned char)text.data[index]))
+            return true;
+    return false;
+}
+
+// From the end of the scheme to the path; empty unless the scheme is http or https.
+static Str authority_of(Str url) {
+    size_t start = strncasecmp(url.data, "http://", 7) == 0    ? 7
+                   : strncasecmp(url.data, "https://", 8) == 0 ? 8
+                                                               : 0;
+    return str_slice(url, start, start ? start + strcspn(url.data + start, "/?#") : 0);
+}
+
+// `user:password`, or STR_NONE.
+static Str credentials_of(Str url) {
+    Str authority = authority_of(url);
+    size_t length = authority.length;
+    while (length > 0 && authority.data[length - 1] != '@')
+        length--;
+    return length ? str_slice(authority, 0, length - 1) : STR_NONE;
+}
+
+static Str password_of(Str credentials) {
+    size_t colon = str_find(credentials, STR(":"), 0);
+    bool has_password = colon != STR_NOT_FOUND && colon + 1 < credentials.length;
+    return has_password ? str_slice(credentials, colon + 1, credentials.length)
+                        : str_slice(credentials, 0, colon);
+}
+
+static bool check_address(const Filled *address, Span span, Problem *problem) {
+    if (address->unset.data)
+        return true;
+    if (authority_of(address->text).length == 0) {
+        problem_record(problem, span, "`base_url` must start with http:// or https:// and a host");
+        if (address->insertion_count)
+            return problem_hint(problem, "check the value of %.*s", STR_ARG(address->insertions[0].name));
+        bool has_scheme = str_find(address->text, STR("://"), 0) != STR_NOT_FOUND;
+        return !has_scheme && address->text.length &&
+               problem_hint(problem, "did you mean `http://%s`?", address->text.data);
+    }
+    if (has_control(address->text) || strchr(address->text.data, ' '))
+        return problem_set(problem, span, "`base_url` holds a space or a control character");
+    return true;
+}
+
+static bool came_from_environment(const Filled *filled, size_t start, size_t end) {
+    for (size_t index = 0; index < filled->insertion_count; index++) {
+        const Insertion *insertion = &filled->insertions[index];
+        if (insertion->offset < end && start < insertion->offset + insertion->value.length)
+            return true;
+    }
+    return false;
+}
+
+static void note_address_secrets(Loading *loading, const Filled *address) {
+    Str url = address->text, credentials = credentials_of(url);
+    if (credentials.length) {
+        access_add_secret(loading, password_of(credentials));
+        // As a server that echoes the Authorization header would show them.
+        access_add_secret(loading, base64_encode(&loading->scratch, credentials));
+    }
+    for (size_t start = str_find(url, STR("?"), 0), end; start < url.length; start = end) {
+        end = start + 1 + strcspn(url.data + start + 1, "&");
+        Str pair = str_slice(url, start + 1, end);
+        size_t equals = str_find(pair, STR("="), 0),
+               value = start + 1 + (equals == STR_NOT_FOUND ? 0 : equals + 1);
+        // A version is a date, and answers are full of dates.
+        if (came_from_environment(address, value, end) && !str_starts_with(pair, STR("api-version=")))
+            access_add_secret(loading, str_slice(url, value, end));
+    }
+    for (size_t index = 0; index < address->insertion_count; index++)
+        if (environment_is_secret(address->insertions[index].name))
+            access_add_secret(loading, address->insertions[index].value);
+}
+
+static Str without_last_slashes(Str url) {
+    while (str_ends_with(url, STR("/")))
+        url.length--;
+    return url;
+}
+
+// The shown form, with whatever the route added to the real one, and no password.
+static Str shown_address(Arena *arena, const Filled *address, Str resolved) {
+    Str shown = address->insertion_count || address->unset.data ? address->shown : resolved;
+    Str written = without_last_slashes(address->text);
+    if (address->insertion_count && !address->unset.data && str_starts_with(resolved, written))
+        shown =
+            str_format(arena, "%.*s%s", STR_ARG(without_last_slashes(shown)), resolved.data + written.length);
+    Str password = password_of(credentials_of(shown));
+    if (password.length == 0 || str_starts_with(password, STR("${")))
+        return shown;
+    return str_format(arena, "%.*s***%s", (int)(password.data - shown.data), shown.data,
+                      password.data + password.length);
+}
+
+static bool check_header_name(const Value *headers, size_t index, Problem *problem) {
+    Member header = headers->members[index];
+    bool is_token = header.key.length > 0;
+    for (size_t at = 0; at < header.key.length; at++)
+        is_token &= isalnum((unsigned char)header.key.data[at]) ||
+                    (header.key.data[at] && strchr("!#$%&'*+-.^_`|~", header.key.data[at]));
+    if (!is_token)
+        return problem_set(problem, header.key_span,
+                           "the name of a header holds only letters, digits and `-`");
+    for (size_t earlier = 0; earlier < index; earlier++)
+        if (strcasecmp(headers->members[earlier].key.data, header.key.data) == 0)
+            return problem_set(problem, header.key_span, "the header `%s` is given twice", header.key.data);
+    return true;
+}
+
+static bool fill_header(Loading *loading, Member header, Filled *filled) {
+    const Value *value = header.value;
+    if (value->kind != VALUE_STRING) {
+        Str text = value->kind == VALUE_NUMBER ? name_of(value) : str_from(value->boolean ? "true" : "false");
+        *filled = (Filled){text, text};
+        return true;
+    }
+    if (!environment_fill(loading->arena, loading->variables, value, filled, loading->problem))
+        return false;
+    if (has_control(filled->text))
+        return problem_set(loading->problem, value->span,
+                           "the header `%s` holds a line break or another control character",
+                           header.key.data);
+    for (size_t index = 0; index < filled->insertion_count; index++) {
+        Str secret = filled->insertions[index].value;
+        access_add_secret(loading, secret);
+        // A server may echo the token without its scheme.
+        if (strncasecmp(secret.data, "Bearer ", 7) == 0 || strncasecmp(secret.data, "Basic ", 6) == 0)
+            access_add_secret(loading, str_trim(str_from(strchr(secret.data, ' '))));
+    }
+    return true;
+}
+
+static bool load_headers(Loading *loading, const Value *written, Target *target) {
+    Arena *arena = loading->arena;
+    Value *headers = value_object(arena), *shown = value_object(arena);
+    for (size_t index = 0; index < value_count(written); index++) {
+        Filled filled;
+        if (!check_header_name(written, index, loading->problem) ||
+            !fill_header(loading, written->members[index], &filled))
+            return false;
+        value_put(arena, headers, written->members[index].key, value_string(arena, filled.text));
+        value_put(arena, shown, written->members[index].key, value_string(arena, filled.shown));
+        if (!target->unset_variable.data)
+            target->unset_variable = filled.unset;
+    }
+    target->headers = headers;
+    target->shown_headers = shown;
+    return true;
+}
+
+static bool resolve(Loading *loading, const Value *entry, const Filled *address, Target *target) {
+    Arena *arena = loading->arena;
+    const Value *key_variable = given(entry, "api_key_env");
+    if (key_variable && !environment_is_name(key_variable->text)) {
+        problem_record(loading->problem, key_variable->span,
+                       "`api_key_env` must be the bare name of a variable");
+        return problem_hint(loading->problem,
+                            "as in `api_key_env: OPENAI_API_KEY`, and never the key itself");
+    }
+    Value *request = value_object(&loading->scratch);
+    const char *const keys[] = {"provider", "route", "model", "base_url", "api_key_env", "dialect"};
+    const Str texts[] = {target->provider,
+                         target->route,
+                         target->model,
+                         address->unset.data ? STR(UNKNOWN_ADDRESS) : address->text,
+                         value_text(key_variable),
+                         value_text(given(entry, "dialect"))};
+    for (size_t index = 0; index < COUNT_OF(keys); index++)
+        if (texts[index].data)
+            value_set(&loading->scratch, request, keys[index], value_string(&loading->scratch, texts[index]));
+    ScriptResult result =
+        SCRIPT_CALL(loading->suite->script, arena, "shapecheck.host.routes:resolve", request);
+    return loading_result(loading, result, target->span, &target->access);
+}
+
+static bool load_key(Loading *loading, Target *target) {
+    target->api_key_env = value_text(value_get(target->access, "api_key_env"));
+    target->api_key_optional = value_is_true(value_get(target->access, "api_key_optional"));
+    if (target->api_key_env.data)
+        target->api_key = environment_get(loading->arena, loading->variables, target->api_key_env);
+    access_add_secret(loading, target->api_key);
+    return !has_control(target->api_key) ||
+           problem_set(loading->problem, target->span,
+                       "the key in %s holds a line break or another control character",
+                       target->api_key_env.data);
+}
+
+bool access_load(Loading *loading, const Value *entry, Target *target) {
+    const Value *written = given(entry, "base_url");
+    Filled address = {0};
+    if (written &&
+        !(environment_fill(loading->arena, loading->variables, written, &address, loading->problem) &&
+          check_address(&address, written->span, loading->problem)))
+        return false;
+    if (!resolve(loading, entry, &address, target))
+        return false;
+    Str resolved = value_text(value_get(target->access, "base_url"));
+    if (written)
+        note_address_secrets(loading, &address);
+    target->route = value_text(value_get(target->access, "route"));
+    target->unset_variable = address.unset;
+    target->shown_base_url = written ? shown_address(loading->arena, &address, resolved) : resolved;
+    target->base_url = address.unset.data ? target->shown_base_url : resolved;
+    return load_headers(loading, given(entry, "headers"), target) && load_key(loading, target);
+}

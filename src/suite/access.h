@@ -1,0 +1,8 @@
+// How a target is reached: its route, address, key and headers, and which of them are secret.
+#pragma once
+
+#include "suite/loading.h"
+
+// The target has its provider, model and any route already; a preset may then supply the route.
+bool access_load(Loading *loading, const Value *entry, Target *target);
+void access_add_secret(Loading *loading, Str secret);

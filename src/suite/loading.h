@@ -1,0 +1,86 @@
+// What the parts of the suite loader share. Each `*_load` fills in its part of the suite, or sets the
+// problem and returns false.
+#pragma once
+
+#include "suite/keys.h"
+#include "suite/suite.h"
+#include "suite/template.h"
+
+// A variable that a template needs from every case.
+typedef struct VariableUse {
+    Str name;
+    bool names_file;
+    Span span;
+} VariableUse;
+
+typedef struct Loading {
+    Arena *arena;  // the suite's
+    Arena scratch; // freed when loading ends
+    Problem *problem;
+    Suite *suite;
+    const Value *root;
+    const Value *variables; // from --env-file
+    const char *file;       // being read; it answers for values that have no place of their own
+
+    // What the user's Lua holds: see Parts in lua/shapecheck/host/user.lua.
+    const Value *script_parts[2];
+    const char *script_paths[2];
+    size_t script_count;
+    Buffer script_text; // all of it, with the checks' expressions
+
+    const Value *dialects; // their names, from shapes_load
+    VariableUse *uses;
+    size_t use_count, use_capacity;
+    Table schemas, attachments, keys;
+} Loading;
+
+// The path that a string names, taken from the folder of the file that it stands in.
+const char *loading_path(Loading *loading, Arena *arena, const Value *name);
+// A problem with no place, as one in a value from Lua has, is given the file's, and the line of the word
+// that it quotes where that is plain. Returns false.
+bool loading_place_problem(Loading *loading, const char *path);
+// Gives the call's first result in `*value`, which may be NULL. A fault, or nil and a reason, is a problem.
+bool loading_result(Loading *loading, ScriptResult result, Span span, const Value **value);
+// That `name` is in the list `names`, or else "unknown KIND".
+bool loading_check_name(Loading *loading, Str name, Span span, const char *kind, const Value *names);
+// A copy in the suite's arena that is as small as can be: no places, and keys and constants shared.
+const Value *loading_keep(Loading *loading, const Value *value);
+Str loading_keep_key(Loading *loading, Str key);
+// Folded, with spaces and hyphens as `_`: how a header is matched to a name.
+Str loose_name(Arena *arena, Str name);
+
+// Runs a suite that is a Lua file, and gives its keys that are data. Returns NULL on failure.
+const Value *scripts_load_suite(Loading *loading, const char *path);
+// The limits, `script` and `checks` of `root`.
+bool scripts_load(Loading *loading);
+// Only the routes of another suite, which is `*donor`, or when that is NULL, the Lua file at `path`.
+bool scripts_load_routes(Loading *loading, const char *path, const Value **donor);
+// That a `decode` or `encode` names a function of the script.
+bool scripts_check_function(Loading *loading, const Value *name);
+// After shapes_load: a function that is nearly a part of a script, and that nothing names, is a mistake.
+bool scripts_check_unused(Loading *loading);
+// Whether the user's Lua reads a key of this name.
+bool scripts_mention(const Loading *loading, Str key);
+
+// `written` is a schema or the name of its file. Returns NULL on failure.
+const SuiteSchema *schemas_load(Loading *loading, const Value *written);
+// The same for a value that lives only as long as `scratch`.
+const SuiteSchema *schemas_load_passing(Loading *loading, Arena *scratch, const Value *written);
+// That a value fits the schema, whole or as `expect` does. `subject` names it in the message.
+bool schemas_check_value(Loading *loading, Arena *arena, const SuiteSchema *schema, const Value *value,
+                         bool whole, const char *subject);
+// That no path in `compare` is a misspelling of one in the schema.
+bool schemas_check_paths(Loading *loading, const SuiteSchema *schema, const Value *rules);
+
+// An image or a PDF, or with `as_text` a text. Returns NULL on failure.
+const Attachment *attachments_load(Loading *loading, Arena *scratch, const Value *name, bool as_text);
+
+// Checks the `system`, `prompt` and `messages` of the suite or a shape, and notes their variables.
+bool templates_load(Loading *loading, const Value *owner);
+bool shapes_load(Loading *loading);
+bool tools_load(Loading *loading);
+// `defaults` holds the settings that a target may leave out.
+bool targets_load(Loading *loading, const Value *list, const Value *defaults);
+// Whether an entry of `targets` is a file of them, and not `provider/model`.
+bool targets_names_file(const char *text);
+bool cases_load(Loading *loading);

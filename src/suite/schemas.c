@@ -1,0 +1,179 @@
+// The suite's schemas, each compiled once, and the user's own values held against them.
+#include "suite/loading.h"
+
+#include "base/digest.h"
+#include "data/document.h"
+#include "data/json.h"
+#include "data/pointer.h"
+#include "schema/place.h"
+
+#include <stdlib.h>
+
+static void remember(Loading *loading, Str key, const SuiteSchema *schema) {
+    table_put(&loading->scratch, &loading->schemas, str_copy(&loading->scratch, key), (void *)schema);
+}
+
+static Str digest_of(Arena *arena, const Value *value) {
+    return digest_hex(arena, json_text(arena, value));
+}
+
+// References are taken from the file in the root's span, which a value from Lua does not have.
+static const Value *bundle(Loading *loading, Arena *arena, const Value *root) {
+    if (root->span.source)
+        return schema_bundle(arena, root, NULL, loading->problem);
+    Source *source = ARENA_NEW(arena, Source);
+    *source = (Source){loading->file};
+    Value *placed = ARENA_NEW(arena, Value);
+    *placed = *root;
+    placed->span = (Span){source};
+    const Value *bundled = schema_bundle(arena, placed, NULL, loading->problem);
+    return bundled == placed ? root : bundled;
+}
+
+// `arena` is the suite's unless the schema is to be copied.
+static const SuiteSchema *compile(Loading *loading, Arena *arena, const Value *root) {
+    const Value *bundled = bundle(loading, arena, root);
+    if (!bundled)
+        return NULL;
+    Arena scratch = {0};
+    Str key = digest_of(&scratch, bundled);
+    SuiteSchema *schema = table_get(&loading->schemas, key);
+    if (!schema) {
+        schema = ARENA_NEW(loading->arena, SuiteSchema);
+        schema->value = arena == loading->arena ? bundled : loading_keep(loading, bundled);
+        schema->compiled = schema_compile(loading->arena, schema->value, NULL, loading->problem);
+        // The copy has no places, so the original tells where the fault is.
+        if (!schema->compiled && schema->value != bundled)
+            schema_compile(&scratch, bundled, NULL, loading->problem);
+        remember(loading, key, schema);
+    }
+    arena_free(&scratch);
+    return schema->compiled ? schema : NULL;
+}
+
+static const SuiteSchema *load_file(Loading *loading, Arena *scratch, const Value *name) {
+    const char *path = loading_path(loading, scratch, name);
+    Str key = str_format(scratch, "file %s", path);
+    const SuiteSchema *schema = table_get(&loading->schemas, key);
+    if (schema)
+        return schema;
+    path = str_copy(loading->arena, str_from(path)).data;
+    const Value *root = document_load(loading->arena, path, NULL, name->span, loading->problem);
+    schema = root ? compile(loading, loading->arena, root) : NULL;
+    if (schema)
+        remember(loading, key, schema);
+    return schema;
+}
+
+const SuiteSchema *schemas_load(Loading *loading, const Value *written) {
+    return written->kind == VALUE_STRING ? load_file(loading, &loading->scratch, written)
+                                         : compile(loading, loading->arena, written);
+}
+
+const SuiteSchema *schemas_load_passing(Loading *loading, Arena *scratch, const Value *written) {
+    if (written->kind == VALUE_STRING)
+        return load_file(loading, scratch, written);
+    Str key = str_format(scratch, "%s in %s", digest_of(scratch, written).data, loading->file);
+    const SuiteSchema *schema = table_get(&loading->schemas, key);
+    if (!schema && (schema = compile(loading, scratch, written)))
+        remember(loading, key, schema);
+    return schema;
+}
+
+// The declared key that an undeclared one is nearly, or STR_NONE.
+static Str meant_key(Arena *arena, const SchemaPlace *place, Str key, const Value *object) {
+    StrList declared = {0}, unused = {0};
+    schema_place_keys(place, arena, &declared);
+    if (str_list_has(&declared, key))
+        return STR_NONE;
+    for (size_t index = 0; index < declared.count; index++)
+        if (!value_member(object, declared.items[index]))
+            str_list_add(arena, &unused, declared.items[index]);
+    return nearest_name(key, &unused);
+}
+
+// An open object lets a misspelt key through, and no answer would ever match it. Where the schema has a
+// rule for undeclared keys, they are meant.
+static bool check_spelling(Arena *arena, const SchemaPlace *place, const Value *value, const char *subject,
+                           bool is_valid, Problem *problem) {
+    for (size_t index = 0; place && index < value_count(value); index++) {
+        if (value->kind == VALUE_ARRAY) {
+            if (!check_spelling(arena, schema_place_item(place, index), value->items[index], subject,
+                                is_valid, problem))
+                return false;
+            continue;
+        }
+        Member member = value->members[index];
+        const SchemaPlace *inner = schema_place_member(place, member.key);
+        Str meant = inner && is_valid ? STR_NONE : meant_key(arena, place, member.key, value);
+        if (meant.data) {
+            problem_record(problem, member.key_span, "the key `%s` of %s is not in the schema",
+                           member.key.data, subject);
+            return problem_hint(problem, "did you mean `%.*s`?", STR_ARG(meant));
+        }
+        if (!check_spelling(arena, inner, member.value, subject, is_valid, problem))
+            return false;
+    }
+    return true;
+}
+
+static const SchemaPlace *place_at(Arena *arena, const SchemaPlace *place, const Value *value, Str pointer) {
+    for (Str token; pointer_next(arena, &pointer, &token); value = template_variable(value, token))
+        place = value_is(value, VALUE_ARRAY) ? schema_place_item(place, strtoul(token.data, NULL, 10))
+                                             : schema_place_member(place, token);
+    return place;
+}
+
+static const char *type_advice(const SchemaPlace *place, const Value *value) {
+    if ((value_is(value, VALUE_NUMBER) || value_is(value, VALUE_BOOLEAN)) &&
+        schema_place_names(place, VALUE_STRING))
+        return "put it in quotes";
+    if (value_is(value, VALUE_STRING) && schema_place_names(place, VALUE_NUMBER))
+        return "write a bare number such as 1234.5, with no quotes, unit or grouping";
+    if (value_is(value, VALUE_OBJECT) && value->count == 0 && !value->span.source)
+        return "in Lua, an empty list is shapecheck.array()";
+    return NULL;
+}
+
+bool schemas_check_value(Loading *loading, Arena *arena, const SuiteSchema *schema, const Value *value,
+                         bool whole, const char *subject) {
+    const Value *errors = NULL;
+    const SchemaPlace *root = schema_place_root(schema->compiled);
+    bool is_valid = (whole ? schema_validate : schema_validate_partial)(schema->compiled, value, arena,
+                                                                        &errors) != SCHEMA_INVALID;
+    if (!check_spelling(arena, root, value, subject, is_valid, loading->problem))
+        return false;
+    const Value *error = value_at(errors, 0);
+    if (is_valid || !error)
+        return is_valid || problem_set(loading->problem, value->span, "%s does not fit the schema", subject);
+    Str path = value_text(value_get(error, "path"));
+    problem_record(loading->problem, error->span.source ? error->span : value->span,
+                   "%s does not fit the schema%s%.*s: %.*s", subject, path.length ? " at " : "",
+                   STR_ARG(path), STR_ARG(value_text(value_get(error, "message"))));
+    const char *advice = type_advice(place_at(arena, root, value, path), pointer_resolve(value, path));
+    return advice && str_is(value_text(value_get(error, "keyword")), "type") &&
+           problem_hint(loading->problem, "%s", advice);
+}
+
+bool schemas_check_paths(Loading *loading, const SuiteSchema *schema, const Value *rules) {
+    Arena *arena = &loading->scratch;
+    for (size_t index = 0; index < value_count(rules); index++) {
+        Member rule = rules->members[index];
+        const SchemaPlace *place = schema_place_root(schema->compiled);
+        Str pointer = rule.key, token;
+        while (str_starts_with(pointer, STR("/")) && pointer_next(arena, &pointer, &token) &&
+               !str_is(token, "**")) {
+            const SchemaPlace *member = schema_place_member(place, token);
+            bool is_list = schema_place_names(place, VALUE_ARRAY);
+            Str meant =
+                member || is_list || str_is(token, "*") ? STR_NONE : meant_key(arena, place, token, NULL);
+            if (meant.data) {
+                problem_record(loading->problem, rule.key_span,
+                               "the key `%.*s` of this path is not in the schema", STR_ARG(token));
+                return problem_hint(loading->problem, "did you mean `%.*s`?", STR_ARG(meant));
+            }
+            place = is_list ? schema_place_item(place, 0) : member;
+        }
+    }
+    return true;
+}

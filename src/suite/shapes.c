@@ -1,0 +1,147 @@
+// The entries of a suite's `shapes`.
+#include "suite/loading.h"
+
+typedef struct ShapeReader {
+    Loading *loading;
+    const Value *names; // what shapecheck.host.shapes knows
+    size_t capacity;
+    Table taken;
+} ShapeReader;
+
+static bool add_shape(ShapeReader *reader, Shape shape) {
+    Loading *loading = reader->loading;
+    Suite *suite = loading->suite;
+    if (table_get(&reader->taken, shape.name))
+        return problem_set(loading->problem, shape.span, "the shape `%s` is given twice", shape.name.data);
+    if (!shape.prompt && !shape.messages && !suite->prompt && !suite->messages && !suite->scripted_prompt) {
+        problem_record(loading->problem, SPAN_NONE, "the suite has no `prompt`");
+        return problem_hint(loading->problem, "add one, such as prompt: \"{{text}}\"");
+    }
+    table_put(&loading->scratch, &reader->taken, shape.name, suite);
+    suite->shapes =
+        arena_grow(loading->arena, suite->shapes, suite->shape_count, &reader->capacity, sizeof(Shape));
+    suite->shapes[suite->shape_count++] = shape;
+    return true;
+}
+
+// The names that `+` joins. Returns NULL when one is unknown.
+static Value *read_chain(ShapeReader *reader, Str text, Span span) {
+    Loading *loading = reader->loading;
+    Value *chain = value_array(loading->arena);
+    for (size_t start = 0; start <= text.length;) {
+        Str link = str_slice(text, start, str_find(text, STR("+"), start));
+        if (!loading_check_name(loading, str_trim(link), span, "shape", value_get(reader->names, "shapes")))
+            return NULL;
+        value_push(loading->arena, chain, value_string(loading->arena, str_trim(link)));
+        start += link.length + 1;
+    }
+    return chain;
+}
+
+static Value *start_spec(Arena *arena, Str name) {
+    Value *spec = value_object(arena);
+    value_set(arena, spec, "name", value_string(arena, name));
+    return spec;
+}
+
+static bool add_chain(ShapeReader *reader, Str text, Span span) {
+    Arena *arena = reader->loading->arena;
+    const Value *chain = read_chain(reader, text, span);
+    if (!chain)
+        return false;
+    Buffer joined = {0};
+    for (size_t index = 0; index < chain->count; index++)
+        buffer_format(&joined, "%s%s", index ? "+" : "", chain->items[index]->text.data);
+    Str name = buffer_finish(&joined, arena);
+    Value *spec = start_spec(arena, name);
+    value_set(arena, spec, "chain", chain);
+    return add_shape(reader, (Shape){span, name, spec});
+}
+
+static bool is_listed(const Value *entries, Str name) {
+    for (size_t index = 0; index < listed_count(entries); index++) {
+        const Value *entry = listed_at(entries, index);
+        if (str_equal(name_of(entry->kind == VALUE_OBJECT ? value_get(entry, "name") : entry), name))
+            return true;
+    }
+    return false;
+}
+
+// `all` leaves out those that the list names itself.
+static bool add_all(ShapeReader *reader, const Value *entries, Span span) {
+    const Value *all = value_get(reader->names, "all");
+    for (size_t index = 0; index < listed_count(all); index++) {
+        Str name = value_text(listed_at(all, index));
+        if (!is_listed(entries, name) && !add_chain(reader, name, span))
+            return false;
+    }
+    return true;
+}
+
+static bool fill_written_spec(Loading *loading, const Value *entry, Value *spec) {
+    if (given(entry, "schema")) {
+        const SuiteSchema *schema = schemas_load(loading, given(entry, "schema"));
+        if (!schema)
+            return false;
+        value_set(loading->arena, spec, "schema", schema->value);
+    }
+    static const char *const functions[] = {"decode", "encode"};
+    for (size_t index = 0; index < COUNT_OF(functions); index++) {
+        const Value *name = given(entry, functions[index]);
+        if (name && !scripts_check_function(loading, name))
+            return false;
+        if (name)
+            value_set(loading->arena, spec, functions[index], name);
+    }
+    return true;
+}
+
+static bool add_written_shape(ShapeReader *reader, const Value *entry) {
+    Loading *loading = reader->loading;
+    const Value *name = given(entry, "name"), *steps = given(entry, "shape");
+    Shape shape = {name->span,
+                   str_copy(loading->arena, name_of(name)),
+                   NULL,
+                   given(entry, "system"),
+                   given(entry, "prompt"),
+                   given(entry, "messages")};
+    Value *spec = start_spec(loading->arena, shape.name);
+    shape.spec = spec;
+    bool maps_itself = given(entry, "schema") || given(entry, "decode") || given(entry, "encode");
+    if (steps && maps_itself)
+        return problem_set(loading->problem, steps->span,
+                           "a shape has either `shape`, or its own `schema`, `decode` and `encode`");
+    // A cell that is called `flat` must be flat, also when it has a prompt of its own.
+    if (!steps && !maps_itself && is_listed(value_get(reader->names, "shapes"), shape.name))
+        steps = name;
+    const Value *chain = steps ? read_chain(reader, name_of(steps), steps->span) : NULL;
+    if (steps && !chain)
+        return false;
+    if (chain)
+        value_set(loading->arena, spec, "chain", chain);
+    return fill_written_spec(loading, entry, spec) && templates_load(loading, entry) &&
+           add_shape(reader, shape);
+}
+
+bool shapes_load(Loading *loading) {
+    ShapeReader reader = {loading};
+    ScriptResult names =
+        script_call(loading->suite->script, &loading->scratch, "shapecheck.host.shapes:names", NULL, 0);
+    if (!loading_result(loading, names, SPAN_NONE, &reader.names))
+        return false;
+    loading->dialects = value_get(reader.names, "dialects");
+    const Value *entries = given(loading->root, "shapes");
+    if (!entries)
+        return add_chain(&reader, STR("original"), SPAN_NONE);
+    if (listed_count(entries) == 0)
+        return problem_set(loading->problem, entries->span, "`shapes` is empty");
+    for (size_t index = 0; index < listed_count(entries); index++) {
+        const Value *entry = listed_at(entries, index);
+        bool added = entry->kind == VALUE_OBJECT  ? add_written_shape(&reader, entry)
+                     : str_is(entry->text, "all") ? add_all(&reader, entries, entry->span)
+                                                  : add_chain(&reader, entry->text, entry->span);
+        if (!added)
+            return false;
+    }
+    return true;
+}

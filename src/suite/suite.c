@@ -1,0 +1,191 @@
+#include "suite/loading.h"
+
+#include "base/file.h"
+#include "data/document.h"
+#include "data/number.h"
+#include "stats/gate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_MAX_TURNS = 8 };
+#define DEFAULT_MAX_ERRORS 0.05
+
+static Str name_from_path(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    return str_copy(arena, (Str){name, dot && dot > name ? (size_t)(dot - name) : strlen(name)});
+}
+
+static Str text_or(const Value *value, const char *fallback) {
+    return value ? value->text : str_from(fallback);
+}
+
+static bool load_max_errors(Loading *loading) {
+    const Value *value = given(loading->root, "max_errors");
+    loading->suite->max_errors = DEFAULT_MAX_ERRORS;
+    if (!value)
+        return true;
+    bool percent = str_ends_with(value->text, STR("%"));
+    Str number =
+        str_copy(&loading->scratch, str_trim(str_slice(value->text, 0, value->text.length - percent)));
+    double share = number_is_valid(number) ? strtod(number.data, NULL) / (percent ? 100 : 1) : -1;
+    if (share < 0 || share > 1) {
+        problem_record(loading->problem, value->span, "`max_errors` must be a share from 0 to 1");
+        return problem_hint(loading->problem, "write it as `5%%` or `0.05`");
+    }
+    loading->suite->max_errors = share;
+    return true;
+}
+
+static bool load_metrics(Loading *loading) {
+    const Value *rank_by = given(loading->root, "rank_by"), *regress_on = given(loading->root, "regress_on");
+    if (rank_by && !metric_check_rate(rank_by, loading->problem))
+        return false;
+    loading->suite->rank_by = text_or(rank_by, "pass");
+    Value *rates = value_array(loading->arena);
+    StrList seen = {0};
+    for (size_t index = 0; index < listed_count(regress_on); index++) {
+        const Value *rate = listed_at(regress_on, index);
+        if (!metric_check_rate(rate, loading->problem))
+            return false;
+        if (str_list_has(&seen, rate->text))
+            return problem_set(loading->problem, rate->span, "the rate `%s` is given twice", rate->text.data);
+        str_list_add(&loading->scratch, &seen, rate->text);
+        value_push(loading->arena, rates, rate);
+    }
+    if (regress_on && rates->count == 0)
+        return problem_set(loading->problem, regress_on->span, "`regress_on` names no rate");
+    if (!regress_on)
+        value_push(loading->arena, rates, value_cstring(loading->arena, "pass"));
+    loading->suite->regress_on = rates;
+    return true;
+}
+
+static bool load_gates(Loading *loading) {
+    const Value *entries = given(loading->root, "gates");
+    Value *gates = value_array(loading->arena);
+    for (size_t index = 0; index < listed_count(entries); index++) {
+        const Value *gate = gate_read(loading->arena, listed_at(entries, index), loading->problem);
+        if (!gate)
+            return false;
+        value_push(loading->arena, gates, gate);
+    }
+    loading->suite->gates = gates;
+    return true;
+}
+
+static bool load_scoring(Loading *loading) {
+    Suite *suite = loading->suite;
+    const Value *root = loading->root, *phrases = given(root, "refusal_phrases");
+    suite->repeats = (int)value_as_integer(given(root, "repeats"), 1);
+    suite->max_turns = (int)value_as_integer(given(root, "max_turns"), DEFAULT_MAX_TURNS);
+    suite->junit = text_or(given(root, "junit"), "cases");
+    suite->compare = compare_rules_read(loading->arena, given(root, "compare"), loading->problem);
+    if (!suite->compare)
+        return false;
+    suite->refusals =
+        refusal_phrases_read(loading->arena, listed_count(phrases) ? phrases : NULL, loading->problem);
+    return suite->refusals && load_max_errors(loading) && load_metrics(loading) && load_gates(loading);
+}
+
+static bool load_schema(Loading *loading) {
+    Suite *suite = loading->suite;
+    const Value *schema = given(loading->root, "schema");
+    suite->example = given(loading->root, "example");
+    if (!schema)
+        return true;
+    suite->schema = schemas_load(loading, schema);
+    if (!suite->schema)
+        return false;
+    return !suite->example ||
+           schemas_check_value(loading, &loading->scratch, suite->schema, suite->example, true, "`example`");
+}
+
+// With cases that have their own schemas, a path may be meant for those.
+static bool check_compare_paths(Loading *loading) {
+    const Suite *suite = loading->suite;
+    for (size_t index = 0; index < suite->case_count; index++)
+        if (suite->cases[index].schema != suite->schema)
+            return true;
+    return schemas_check_paths(loading, suite->schema, given(loading->root, "compare"));
+}
+
+static bool load_donated_targets(Loading *loading, const char *word) {
+    bool is_lua = path_has_extension(word, ".lua");
+    if (!is_lua && !targets_names_file(word))
+        return targets_load(loading, value_cstring(loading->arena, word), loading->root);
+    const Value *donor =
+        is_lua ? NULL : document_load(loading->arena, word, NULL, SPAN_NONE, loading->problem);
+    if (!is_lua && !donor)
+        return false;
+    const char *own_file = loading->file;
+    loading->file = word;
+    if (!scripts_load_routes(loading, word, &donor))
+        return loading_place_problem(loading, word);
+
+    const Value *targets = value_get(donor, "targets");
+    if (targets && !keys_check(&suite_keys, donor, loading->problem))
+        return loading_place_problem(loading, word);
+    Value *defaults = value_object(loading->arena);
+    for (const Key *key = setting_keys.keys; key < setting_keys.keys + setting_keys.count; key++) {
+        const Value *own = given(loading->root, key->name);
+        value_set(loading->arena, defaults, key->name, own || !targets ? own : given(donor, key->name));
+    }
+    if (!targets_load(loading, targets ? targets : donor, defaults))
+        return loading_place_problem(loading, word);
+    loading->file = own_file;
+    return true;
+}
+
+static bool load_parts(Loading *loading, const char *targets_from) {
+    Suite *suite = loading->suite;
+    const Value *root = loading->root;
+    if (root->kind == VALUE_NULL) {
+        problem_record(loading->problem, SPAN_NONE, "the suite is empty");
+        return problem_hint(loading->problem, "`shapecheck init` writes one to start from");
+    }
+    if (!keys_check(&suite_keys, root, loading->problem))
+        return false;
+    suite->name = given(root, "name") ? str_copy(loading->arena, name_of(given(root, "name")))
+                                      : name_from_path(loading->arena, suite->path);
+    suite->system = given(root, "system");
+    suite->prompt = given(root, "prompt");
+    suite->messages = given(root, "messages");
+    suite->schema_prompt = given(root, "schema_prompt");
+    return scripts_load(loading) && load_scoring(loading) && load_schema(loading) &&
+           templates_load(loading, root) && shapes_load(loading) && scripts_check_unused(loading) &&
+           tools_load(loading) &&
+           (targets_from ? load_donated_targets(loading, targets_from)
+                         : targets_load(loading, given(root, "targets"), root)) &&
+           cases_load(loading) && check_compare_paths(loading);
+}
+
+// `root` is NULL for a suite that is still to be run as Lua.
+static Suite *load(Arena *arena, const Value *root, const char *path, const SuiteOptions *options,
+                   Problem *problem) {
+    const char *targets_from = options ? options->targets_from : NULL;
+    Suite *suite = ARENA_NEW(arena, Suite);
+    suite->path = str_copy(arena, str_from(path)).data;
+    suite->script = script_open(arena, path_folder(arena, targets_from ? targets_from : path));
+    Loading loading = {.arena = arena, .problem = problem, .suite = suite, .file = suite->path};
+    loading.variables = options ? options->variables : NULL;
+    loading.root = root ? root : scripts_load_suite(&loading, suite->path);
+    bool loaded = loading.root && load_parts(&loading, targets_from);
+    if (!loaded && file_exists(path))
+        loading_place_problem(&loading, path);
+    buffer_free(&loading.script_text);
+    arena_free(&loading.scratch);
+    return loaded ? suite : NULL;
+}
+
+Suite *suite_from_value(Arena *arena, const Value *root, const char *path, const SuiteOptions *options,
+                        Problem *problem) {
+    return load(arena, root, path, options, problem);
+}
+
+Suite *suite_load(Arena *arena, const char *path, const SuiteOptions *options, Problem *problem) {
+    if (path_has_extension(path, ".lua"))
+        return load(arena, NULL, path, options, problem);
+    const Value *root = document_load(arena, path, NULL, SPAN_NONE, problem);
+    return root ? load(arena, root, path, options, problem) : NULL;
+}

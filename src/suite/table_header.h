@@ -1,0 +1,22 @@
+// The header of a table of cases: where it is, what separates its cells, and what its columns are.
+#pragma once
+
+#include "data/csv.h"
+#include "suite/loading.h"
+
+typedef struct Column {
+    Str name;  // a reserved key, or a variable as the templates spell it; STR_NONE for no header
+    Str alias; // another spelling for scripts, or STR_NONE
+    Str path;  // what follows `expect.`; empty for `expect` itself, and STR_NONE for any other column
+    CsvCell header;
+} Column;
+
+typedef struct TableHeader {
+    char separator;
+    size_t body_offset;
+    Column *columns;
+    size_t count; // up to the last that has a header; 0 for an empty file
+} TableHeader;
+
+// The header lives in the loading's scratch arena.
+bool table_header_read(Loading *loading, const Source *source, TableHeader *header);

@@ -1,0 +1,69 @@
+// The suite's templates, checked, and the variables that they need.
+#include "suite/loading.h"
+
+// Where the placeholder stands in the file, unless an escape hides it there.
+static Span placeholder_span(const Value *template, Placeholder placeholder) {
+    Span span = template->span;
+    if (!span.source)
+        return span;
+    Str written = str_slice(span.source->text, span.offset, span.offset + span.length);
+    Str wanted = str_slice(template->text, placeholder.start, placeholder.end);
+    size_t at = str_find(written, wanted, 0);
+    return at == STR_NOT_FOUND ? span
+                               : (Span){span.source, span.offset + (uint32_t)at, (uint32_t)wanted.length};
+}
+
+static bool is_noted(const Loading *loading, Str name, bool names_file) {
+    for (size_t index = 0; index < loading->use_count; index++)
+        if (loading->uses[index].names_file == names_file && str_equal(loading->uses[index].name, name))
+            return true;
+    return false;
+}
+
+static bool note_variables(Loading *loading, const Value *template) {
+    for (Placeholder placeholder = {0}; template && template_next(template->text, &placeholder);) {
+        bool names_file = placeholder.kind == PLACEHOLDER_FILE;
+        if ((!names_file && placeholder.kind != PLACEHOLDER_VARIABLE) ||
+            is_noted(loading, placeholder.name, names_file))
+            continue;
+        Span span = placeholder_span(template, placeholder);
+        Str root_name = template_root_name(placeholder.name);
+        if (keys_find(&case_keys, root_name) && (names_file || !str_is(placeholder.name, "id"))) {
+            problem_record(loading->problem, span, "`%.*s` is a reserved key of a case, not a variable",
+                           STR_ARG(root_name));
+            return problem_hint(loading->problem, "give the variable another name");
+        }
+        loading->uses = arena_grow(&loading->scratch, loading->uses, loading->use_count,
+                                   &loading->use_capacity, sizeof(VariableUse));
+        loading->uses[loading->use_count++] =
+            (VariableUse){str_copy(loading->arena, placeholder.name), names_file, span};
+    }
+    return true;
+}
+
+static bool load_messages(Loading *loading, const Value *messages) {
+    bool has_user_turn = false;
+    for (size_t index = 0; index < listed_count(messages); index++) {
+        const Value *message = listed_at(messages, index);
+        has_user_turn |= str_is(value_text(value_get(message, "role")), "user");
+        if (!note_variables(loading, value_get(message, "content")))
+            return false;
+    }
+    return has_user_turn || problem_set(loading->problem, messages->span, "`messages` needs a `user` turn");
+}
+
+bool templates_load(Loading *loading, const Value *owner) {
+    const Value *prompt = given(owner, "prompt"), *messages = given(owner, "messages");
+    if (prompt && messages) {
+        problem_record(loading->problem, value_member(owner, STR("messages"))->key_span,
+                       "`messages` stands in place of `prompt`, and both are given");
+        return problem_hint(loading->problem, "make the prompt the last of the messages");
+    }
+    if (owner == loading->root && loading->suite->scripted_prompt && (prompt || messages)) {
+        problem_record(loading->problem, (prompt ? prompt : messages)->span, "the script has a `prompt` too");
+        return problem_hint(loading->problem, "keep one of them");
+    }
+    return note_variables(loading, given(owner, "system")) && note_variables(loading, prompt) &&
+           note_variables(loading, given(owner, "schema_prompt")) &&
+           (!messages || load_messages(loading, messages));
+}
