@@ -20,7 +20,7 @@
     /* - */ \
     /* X(probe) */ \
     /* - */ \
-    /* X(init) */ \
+    X(init) \
     /* - */
 // clang-format on
 
