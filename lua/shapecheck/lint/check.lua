@@ -227,7 +227,13 @@ return function(schema, dialect, object_root)
                 .. (only and ": it works only " .. only or "")
             table.insert(
                 findings,
-                { path = path, rule = rule, severity = rules.severity(stance), message = message, mend = mend }
+                {
+                    path = path,
+                    rule = rule,
+                    severity = rules.severity(stance),
+                    message = message,
+                    mend = mend,
+                }
             )
         end
     end

@@ -1,0 +1,85 @@
+"""Shapes and fitting over schemas from real projects. `pytest -s` prints the shares.
+
+By default each shape meets each dialect on a sixth of the schemas; EVERY_PAIR=1 makes that all of them.
+"""
+
+import json
+import os
+from collections import Counter
+
+import pytest
+from support import strict_rules
+from support.variants import DIALECTS, SHAPES, Refused, Variant, same, validator
+
+
+@pytest.fixture(scope="module")
+def entries(shared_data):
+    lines = (shared_data / "real-schemas.jsonl").read_text().splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def survey(lua, entries, shape, dialect):
+    """Checks every promise of a variant, and counts how far each entry gets."""
+    counts = Counter()
+    for entry in entries:
+        try:
+            variant = Variant(lua, entry["schema"], shape, dialect)
+        except Refused as refusal:
+            assert str(refusal).partition(": ")[2], entry["id"]
+            continue
+        counts["built"] += 1
+        if dialect:
+            assert strict_rules.faults(variant.schema, dialect) == [], entry["id"]
+            findings = Variant(lua, variant.schema, dialect=dialect, adapt=False).findings
+            assert [found for found in findings if dialect != "azure" or "limit" not in found["rule"]] == []
+        check_instances(variant, entry, counts)
+    return counts
+
+
+def check_instances(variant, entry, counts):
+    sent, original = validator(variant.schema), validator(entry["schema"])
+    narrows = any(change["effect"] == "narrows" for change in variant.changes)
+    for value in entry["valid"]:
+        try:
+            encoded = variant.encode(value)
+        except Refused:
+            continue
+        back = variant.decode(encoded)
+        assert sent.is_valid(encoded), entry["id"]
+        assert same(back, value, added_nulls=narrows), entry["id"]
+        assert variant.mapping or same(back, encoded), entry["id"]
+        counts["exact"] += same(back, value)
+    for value in entry["invalid"]:
+        with pytest.raises(Refused):
+            variant.encode(value)
+        # A model that ignores the shape passes only where null was offered for absent, or the other way.
+        if sent.is_valid(value) and variant.passes(value):
+            back = variant.decode(value)
+            assert original.is_valid(back)
+            assert same(value, back, added_nulls=True) or same(back, value, added_nulls=True), entry["id"]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_shape_keeps_every_value(lua, entries, shape):
+    counts = survey(lua, entries, shape, None)
+    print(f"\n{shape}: applies to {counts['built']} of {len(entries)}; {counts['exact']} values come back")
+    assert counts["exact"] >= 0.7 * counts["built"] > 0
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_fitted_schemas_lint_clean_and_keep_their_values(lua, entries, dialect):
+    counts, values = survey(lua, entries, "original", dialect), sum(len(entry["valid"]) for entry in entries)
+    print(f"\n{dialect}: fits {counts['built']} of {len(entries)}; {counts['exact']} of {values} come back")
+    # Anthropic takes no recursion, and few optional properties.
+    least_fitted, least_exact = (0.8, 0.7) if dialect == "anthropic" else (0.95, 0.85)
+    assert counts["built"] >= least_fitted * len(entries)
+    assert counts["exact"] >= least_exact * values
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_shape_can_be_fitted_to_every_dialect(lua, entries, shape):
+    stride = 1 if os.environ.get("EVERY_PAIR") else len(DIALECTS)
+    built = 0
+    for turn, dialect in enumerate(DIALECTS, SHAPES.index(shape)):
+        built += survey(lua, entries[turn % stride :: stride], shape, dialect)["built"]
+    assert built > 0
