@@ -12,7 +12,9 @@ FORMATS = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4",
 def disagreements(shapecheck, data, draft, paths, *flags):
     """How many tests the files hold, and those that get the other verdict."""
     flags += ("--draft", draft, f"--ref=http://localhost:1234/={data}/json-schema-test-suite/remotes")
-    flags += tuple(f"--ref={web}://json-schema.org/={data}/json-schema-metaschemas" for web in ("http", "https"))
+    flags += tuple(
+        f"--ref={web}://json-schema.org/={data}/json-schema-metaschemas" for web in ("http", "https")
+    )
     count, wrong = 0, []
     for path in paths:
         for group in read_exact(path.read_bytes()):
