@@ -64,4 +64,4 @@ lint-javascript:
 	@cd "$(NODE_TOOLS)" && { test -x node_modules/.bin/tsc || npm install --no-audit --no-fund --loglevel error; }
 	$(call on_files,%.js,"$(NODE_TOOLS)/node_modules/.bin/eslint" --config "$(NODE_TOOLS)/eslint.config.mjs")
 	$(call on_files,src/%.js,"$(NODE_TOOLS)/node_modules/.bin/tsc" --allowJs --checkJs --noEmit --strict \
-		--target es2022)
+		--target es2022 --module es2022)
