@@ -209,7 +209,7 @@ function route.stream(events)
             if block_at[slot] and add_delta(block_at[slot], wire.table(data.delta)) then
                 first = first or index
             end
-        elseif kind == "content_block_start" and type(data.content_block) == "table" then
+        elseif kind == "content_block_start" and shapecheck.type(data.content_block) == "object" then
             block_at[slot] = { fields = data.content_block, pieces = {} }
             blocks[#blocks + 1] = block_at[slot]
             first = first or data.content_block.type == "tool_use" and index or nil

@@ -174,6 +174,8 @@ local function provider_error(fault)
         cause = "http",
         retry = status == 408 or status == 409 or status == 429 or status >= 500,
         throttled = status == 429,
+        -- A gateway with no upstream for a model may answer 503, which can pass.
+        unserved = status == 503 and says(fault, signs.NO_SUCH_MODEL),
         after = delay and tonumber(delay:match("^([%d.]+)s$") or ""),
     }
 end

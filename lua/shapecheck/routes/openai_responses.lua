@@ -169,7 +169,7 @@ function route.stream(events)
         end
         if kind == "response.output_item.done" then
             items[#items + 1] = wire.present(data.item)
-        elseif LAST_EVENTS[kind] and type(data.response) == "table" then
+        elseif LAST_EVENTS[kind] and shapecheck.type(data.response) == "object" then
             response = data.response
             response.status = wire.text(response.status) or LAST_EVENTS[kind]
         else

@@ -50,7 +50,7 @@ function wire.sum(...)
     return total
 end
 
----Iterates over the items of an array that are tables.
+---Iterates over the items of an array that are objects.
 ---@param list Json
 ---@return fun(): table?
 function wire.items(list)
@@ -58,7 +58,7 @@ function wire.items(list)
     return function()
         repeat
             index = index + 1
-        until items[index] == nil or type(items[index]) == "table"
+        until items[index] == nil or shapecheck.type(items[index]) == "object"
         return items[index]
     end
 end
