@@ -112,6 +112,12 @@ bool atomic_file_commit(AtomicFile *file, Problem *problem) {
     return written;
 }
 
+void atomic_file_abandon(AtomicFile *file) {
+    fclose(file->stream);
+    unlink(file->temporary_path);
+    atomic_file_release(file);
+}
+
 bool file_replace(const char *path, Str bytes, Problem *problem) {
     AtomicFile file;
     if (!atomic_file_open(&file, path, problem))

@@ -19,6 +19,7 @@ typedef struct AtomicFile {
 
 bool atomic_file_open(AtomicFile *file, const char *path, Problem *problem);
 bool atomic_file_commit(AtomicFile *file, Problem *problem);
+void atomic_file_abandon(AtomicFile *file);
 bool file_replace(const char *path, Str bytes, Problem *problem);
 
 bool file_exists(const char *path);

@@ -1,0 +1,55 @@
+// Many POSTs at once, over libcurl's multi interface. It knows no provider.
+#pragma once
+
+#include "data/value.h"
+
+typedef struct HttpClient HttpClient;
+
+typedef struct HttpRequest {
+    const char *url;
+    const Value *headers; // an object of strings
+    Str body;             // must last until the response is taken
+    double timeout;       // seconds, for the whole transfer
+    void *owner;
+} HttpRequest;
+
+typedef enum HttpFailure {
+    HTTP_ANSWERED,
+    HTTP_UNREACHABLE, // nothing was sent
+    HTTP_UNTRUSTED,   // TLS or the address is at fault, which trying again will not mend
+    HTTP_TIMED_OUT,
+    HTTP_BROKEN,
+    HTTP_TOO_LARGE,
+} HttpFailure;
+
+// The body had reached `length` bytes after `seconds`.
+typedef struct HttpArrival {
+    size_t length;
+    double seconds;
+} HttpArrival;
+
+// Lives in the arena given to http_send.
+typedef struct HttpResponse {
+    void *owner;
+    HttpFailure failure;
+    Str message; // of the failure
+    int status;
+    const Value *headers; // names in lower case; without cookies and those that only HTTP itself needs
+    Str body;
+    double seconds;
+    HttpArrival *arrivals;
+    size_t arrival_count;
+} HttpResponse;
+
+HttpClient *http_open(void);
+// Abandons what is still in flight.
+void http_close(HttpClient *client);
+
+void http_send(HttpClient *client, const HttpRequest *request, Arena *arena);
+// Makes progress, and returns when a response is ready, after `seconds`, or soon after a signal.
+void http_wait(HttpClient *client, double seconds);
+// False when no response is ready.
+bool http_take(HttpClient *client, HttpResponse *response);
+
+// Whether a header can be sent as it is: a line break in it would start another.
+bool http_header_is_safe(Str name, Str value);
