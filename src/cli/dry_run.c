@@ -1,0 +1,134 @@
+#include "cli/dry_run.h"
+
+#include "base/unicode.h"
+#include "data/json.h"
+#include "run/pieces.h"
+#include "stats/figure.h"
+
+#include <math.h>
+
+// `cost` is NaN without a price.
+typedef struct Forecast {
+    size_t calls, stored;
+    double cost;
+} Forecast;
+
+static void print_visible(Str text) {
+    Buffer line = {0};
+    unicode_add_visible(&line, text, true);
+    puts(buffer_view(&line).data);
+    buffer_free(&line);
+}
+
+static int most_turns(const Suite *suite) {
+    return suite->tool_count ? suite->max_turns : 1;
+}
+
+// Each later turn sends the earlier ones' output again.
+static double most_cost(const Sample *sample) {
+    const Cell *cell = sample->asking.cell;
+    long max_tokens = asking_max_tokens(&sample->asking);
+    double cost = 0;
+    for (size_t turn = 0; turn < (size_t)most_turns(cell->suite); turn++)
+        cost += price_at_most(cell->target->price, sample->request.body.length + turn * (size_t)max_tokens, 0,
+                              max_tokens);
+    return cost;
+}
+
+static bool forecast_case(const Execution *execution, Arena *arena, SampleAddress address, Forecast *forecast,
+                          Problem *problem) {
+    const Plan *plan = execution->plan;
+    Sample sample;
+    sample_begin(&sample, arena, plan, address, &execution->secrets);
+    if (sample.judgement) {
+        ScriptResult failed = {.fault = text_of(sample.judgement, "detail")};
+        return script_problem(plan->suite->script, &failed, SPAN_NONE, problem);
+    }
+    bool is_replay = execution->recording.run && execution->recording.use == RECORDING_REPLAY;
+    for (; sample.address.repeat < (size_t)plan->repeats; sample.address.repeat++) {
+        if (recording_has_reply(&execution->recording, &sample)) {
+            forecast->stored++;
+        } else if (!is_replay) {
+            forecast->calls++;
+            forecast->cost += most_cost(&sample);
+        }
+    }
+    return true;
+}
+
+static bool forecast_cell(const Execution *execution, size_t cell, Forecast *forecast, Problem *problem) {
+    Arena arena = {0};
+    bool built = true;
+    for (size_t i = 0; i < execution->plan->case_count && built; i++, arena_reset(&arena))
+        if (plan_case_is_in_shard(execution->plan, i))
+            built = forecast_case(execution, &arena, (SampleAddress){cell, i, 0}, forecast, problem);
+    arena_free(&arena);
+    return built;
+}
+
+static void print_request(Arena *arena, const Value *manifest, const Value *cell) {
+    const Value *request = value_get(cell, "request");
+    const Value *headers = value_get(request, "headers");
+    print_visible(str_format(arena, "\n# %s", format_cell_name(arena, cell).data));
+    print_visible(str_format(arena, "POST %s", text_of(request, "url").data));
+    for (size_t i = 0; i < value_count(headers); i++)
+        print_visible(
+            str_format(arena, "%s: %s", headers->members[i].key.data, headers->members[i].value->text.data));
+    Str body = pieces_join(arena, value_get(manifest, "schemas"), NULL, value_get(request, "body"));
+    const Value *value = json_parse(arena, body, NULL);
+    puts("");
+    print_visible(value ? json_pretty_text(arena, value) : body);
+}
+
+static Str describe(Arena *arena, Forecast forecast) {
+    Buffer text = {0};
+    buffer_add(&text, format_plural(arena, forecast.calls, "call"));
+    if (forecast.stored)
+        buffer_format(&text, " (%s more stored)", format_count(arena, (double)forecast.stored).data);
+    if (!isnan(forecast.cost) && forecast.calls)
+        buffer_format(&text, ", costing at most %s", format_cost(arena, forecast.cost).data);
+    return buffer_finish(&text, arena);
+}
+
+static void print_total(Arena *arena, const Plan *plan, Forecast total) {
+    printf("\n%s × %s × %s: %s. Nothing was sent.\n",
+           format_plural(arena, plan_sent_cell_count(plan), "cell").data,
+           format_plural(arena, plan_sample_count(plan) / plan_sent_cell_count(plan) / (size_t)plan->repeats,
+                         "case")
+               .data,
+           format_plural(arena, (size_t)plan->repeats, "repeat").data, describe(arena, total).data);
+    if (most_turns(plan->suite) > 1)
+        printf(
+            "A tool loop may take up to %d calls for each of those. A cost covers them, but not the tools' results.\n",
+            most_turns(plan->suite));
+    if (isnan(total.cost))
+        puts("The cost is unknown, since a target has no `price`.");
+}
+
+bool dry_run_print(const Execution *execution, Problem *problem) {
+    Arena *arena = execution->arena;
+    const Plan *plan = execution->plan;
+    const Value *cells = value_get(execution->manifest, "cells");
+    Forecast *forecasts = ARENA_ARRAY(arena, Forecast, plan->cell_count);
+    for (size_t i = 0; i < plan->cell_count; i++)
+        if (!plan->cells[i].skipped.data && !forecast_cell(execution, i, &forecasts[i], problem))
+            return false;
+
+    // The requests are long, so the figures come last, where a terminal leaves them in view.
+    print_visible(str_format(arena, "The first request of each cell of %s", plan->suite->name.data));
+    for (size_t i = 0; i < plan->cell_count; i++)
+        if (value_present(value_get(value_at(cells, i), "request")))
+            print_request(arena, execution->manifest, value_at(cells, i));
+    puts("\nCells");
+    Forecast total = {0};
+    for (size_t i = 0; i < plan->cell_count; i++) {
+        Str skipped = plan->cells[i].skipped;
+        print_visible(str_format(arena, "  %s: %s%s", format_cell_name(arena, value_at(cells, i)).data,
+                                 skipped.data ? "skipped, " : "",
+                                 skipped.data ? skipped.data : describe(arena, forecasts[i]).data));
+        total = (Forecast){total.calls + forecasts[i].calls, total.stored + forecasts[i].stored,
+                           total.cost + forecasts[i].cost};
+    }
+    print_total(arena, plan, total);
+    return true;
+}

@@ -1,0 +1,66 @@
+#include "cli/preflight.h"
+
+#include "report/format.h"
+
+#include <math.h>
+
+enum { MOST_WARNINGS = 5 };
+
+static bool check_target(const Target *target, const SessionOptions *options, Problem *problem) {
+    const char *name = target->name.data;
+    if (!isnan(options->max_cost) && !target->price) {
+        problem_record(problem, target->span, "`--max-cost` needs a `price` for the target %s", name);
+        return problem_hint(problem, "as in `price: {input: 2.5, output: 10}`, for a million tokens");
+    }
+    Str unset = target->unset_variable;
+    if (target->api_key_env.data && !target->api_key.data && !target->api_key_optional)
+        unset = target->api_key_env;
+    if (!unset.data || options->dry_run)
+        return true;
+    problem_record(problem, target->span, "the target %s needs %s, which is not set", name, unset.data);
+    return problem_hint(problem, "set it in the environment, or in a file for `--env-file`");
+}
+
+bool preflight_check_targets(const Plan *plan, const SessionOptions *options, Problem *problem) {
+    if (options->execution.recording_use == RECORDING_REPLAY)
+        return true;
+    for (const Cell *cell = plan->cells; cell < plan->cells + plan->cell_count; cell++)
+        if (!cell->skipped.data && !check_target(cell->target, options, problem))
+            return false;
+    return true;
+}
+
+bool preflight_refuse_empty(const Plan *plan, Problem *problem) {
+    if (plan->cell_count == 0)
+        return problem_set(problem, SPAN_NONE, "nothing to run: together, the filters leave no %s",
+                           plan->case_count ? "cell" : "case");
+    const Cell *cell = plan->cells;
+    problem_record(problem, SPAN_NONE, "nothing to run: every cell is skipped");
+    return problem_hint(problem, "%s / %s / %s: %s", cell->target->name.data, mode_names[cell->mode],
+                        cell->shape->name.data, cell->skipped.data);
+}
+
+static void warn(Arena *arena, const Cell *cell, const Value *findings) {
+    const Value *first = value_at(findings, 0);
+    Problem warning;
+    problem_record(&warning, SPAN_NONE, "%s / %s / %s is sent as it is, against its dialect: %s: %s",
+                   cell->target->name.data, mode_names[cell->mode], cell->shape->name.data,
+                   format_path(text_of(first, "path")).data, text_of(first, "message").data);
+    problem_record_hint(&warning, "`shapecheck lint` lists its %s",
+                        format_plural(arena, findings->count, "finding").data);
+    problem_print(&warning, "warning", stderr);
+}
+
+void preflight_warn(Arena *arena, const Plan *plan) {
+    size_t count = 0;
+    for (const Cell *cell = plan->cells; cell < plan->cells + plan->cell_count; cell++) {
+        const Value *findings = NULL;
+        for (size_t i = 0; !cell->skipped.data && !value_count(findings) && i < plan->original_count; i++)
+            findings = cell->schemas[i]->variant->findings;
+        if (value_count(findings) && count++ < MOST_WARNINGS)
+            warn(arena, cell, findings);
+    }
+    if (count > MOST_WARNINGS)
+        fprintf(stderr, "warning: and likewise %s\n",
+                format_plural(arena, count - MOST_WARNINGS, "more cell").data);
+}

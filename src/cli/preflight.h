@@ -1,0 +1,11 @@
+// The last look at a plan before its first call.
+#pragma once
+
+#include "cli/session_options.h"
+
+// Every target that will be sent something needs its key and variables, and under a cap its price.
+bool preflight_check_targets(const Plan *plan, const SessionOptions *options, Problem *problem);
+// Says why a plan has no cell to send, and returns false.
+bool preflight_refuse_empty(const Plan *plan, Problem *problem);
+// With `adapt: false`, warns of each schema that a target is likely to reject or ignore.
+void preflight_warn(Arena *arena, const Plan *plan);

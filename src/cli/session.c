@@ -1,0 +1,213 @@
+#include "cli/session.h"
+
+#include "base/file.h"
+#include "cli/dry_run.h"
+#include "cli/preflight.h"
+#include "cli/progress.h"
+#include "report/report.h"
+
+#include <string.h>
+
+// Each suite has an arena of its own, freed before its reports are made.
+typedef struct Entry {
+    Arena arena;
+    const Plan *plan;
+    Execution *execution; // NULL when the filters leave nothing of the suite
+    const char *folder;   // in the session's arena
+} Entry;
+
+typedef struct Session {
+    Arena *arena;
+    SessionOptions options;
+    const char *out;
+    Entry *entries;
+    Suite **suites;
+    size_t count;
+    Problem problem;
+} Session;
+
+static volatile sig_atomic_t interruptions;
+
+static void on_interrupt(int signal_number) {
+    (void)signal_number;
+    interruptions++;
+}
+
+static void catch_interrupts(void) {
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static bool check_name_is_new(Session *session, size_t index) {
+    const Suite *suite = session->suites[index];
+    for (size_t i = 0; i < index; i++) {
+        if (strcmp(path_slug(session->arena, session->suites[i]->name),
+                   path_slug(session->arena, suite->name)) != 0)
+            continue;
+        problem_record(&session->problem, SPAN_NONE,
+                       "%s and %s are both named `%s`, and would share a folder", session->suites[i]->path,
+                       suite->path, suite->name.data);
+        return problem_hint(&session->problem, "give one another `name`");
+    }
+    return true;
+}
+
+static bool load_suites(Session *session, const StrList *operands, SuiteLoader load) {
+    for (size_t i = 0; i < session->count; i++) {
+        Suite *suite = load(&session->entries[i].arena, operands->items[i].data, &session->options.suite,
+                            &session->problem);
+        session->suites[i] = suite;
+        if (!suite || !check_name_is_new(session, i))
+            return false;
+        for (size_t j = 0; session->options.concurrency && j < suite->target_count; j++)
+            suite->targets[j].concurrency = (int)session->options.concurrency;
+    }
+    return selection_check(session->arena, &session->options.plan.selection, session->suites, session->count,
+                           &session->problem);
+}
+
+// A run of several suites has a folder for each, and a folder of baselines a file for each.
+static const char *part_for_suite(Arena *arena, const char *path, const char *name) {
+    if (!path || file_exists(path_join(arena, path, "run.json")))
+        return path;
+    const char *folder = path_join(arena, path, name);
+    const char *file = str_format(arena, "%s.json", folder).data;
+    if (folder_exists(folder))
+        return folder;
+    return file_exists(file) ? file : path;
+}
+
+static bool prepare_entry(Session *session, Entry *entry) {
+    const char *name = path_slug(session->arena, entry->plan->suite->name);
+    entry->folder = session->count > 1 ? path_join(session->arena, session->out, name) : session->out;
+    ExecutionOptions options = session->options.execution;
+    options.folder = entry->folder;
+    options.baseline = part_for_suite(session->arena, options.baseline, name);
+    options.recording = options.recording_use == RECORDING_RESUME
+                            ? entry->folder
+                            : part_for_suite(session->arena, options.recording, name);
+    if (!preflight_check_targets(entry->plan, &session->options, &session->problem))
+        return false;
+    entry->execution = execution_prepare(&entry->arena, entry->plan, &options, &session->problem);
+    return entry->execution &&
+           (session->options.dry_run ||
+            run_folder_check(session->arena, entry->folder, options.folder_use, &session->problem));
+}
+
+// A suite of several may be left out by the filters, but not because none of its cells can be sent.
+static bool plan_suites(Session *session) {
+    session->out = session->options.execution.folder;
+    if (!session->out)
+        session->out =
+            run_folder_default(session->arena, session->count > 1 ? STR("suites") : session->suites[0]->name);
+    bool has_work = false;
+    for (size_t i = 0; i < session->count; i++) {
+        Entry *entry = &session->entries[i];
+        entry->plan =
+            plan_build(&entry->arena, session->suites[i], &session->options.plan, &session->problem);
+        if (!entry->plan)
+            return false;
+        if (entry->plan->cell_count == 0)
+            continue;
+        if (plan_sent_cell_count(entry->plan) == 0)
+            return preflight_refuse_empty(entry->plan, &session->problem);
+        if (!prepare_entry(session, entry))
+            return false;
+        if (!session->options.quiet)
+            preflight_warn(session->arena, entry->plan);
+        has_work = true;
+    }
+    return has_work || preflight_refuse_empty(session->entries[0].plan, &session->problem);
+}
+
+static bool print_dry_runs(Session *session) {
+    for (Entry *entry = session->entries; entry < session->entries + session->count; entry++)
+        if (entry->execution && !dry_run_print(entry->execution, &session->problem))
+            return false;
+    return true;
+}
+
+static bool claim_folders(Session *session) {
+    for (Entry *entry = session->entries; entry < session->entries + session->count; entry++)
+        if (entry->execution && !run_folder_claim(session->arena, entry->folder,
+                                                  entry->execution->options.folder_use, &session->problem))
+            return false;
+    return true;
+}
+
+// The codes rank as they count.
+static ExitCode graver(ExitCode left, ExitCode right) {
+    return left > right ? left : right;
+}
+
+static ExitCode run_entry(Session *session, Entry *entry, Budget *budget, RunFinisher finish) {
+    ProgressLine line;
+    Observer observer = progress_begin(&line, entry->plan->suite->name, session->options.quiet);
+    Ending ending = execution_run(entry->execution, budget, observer, &interruptions, &session->problem);
+    progress_end(&line);
+    arena_free(&entry->arena);
+    if (ending != ENDING_WRITE_FAILED)
+        return finish(entry->folder, session->options.quiet);
+    command_fail(EXIT_UNMEASURED, &session->problem);
+    if (file_exists(path_join(session->arena, entry->folder, "run.json")))
+        finish(entry->folder, session->options.quiet);
+    return EXIT_UNMEASURED;
+}
+
+static bool write_joint_summary(Session *session) {
+    StoredRun **runs = ARENA_ARRAY(session->arena, StoredRun *, session->count);
+    size_t count = 0;
+    bool written = true;
+    for (size_t i = 0; i < session->count && written; i++) {
+        if (!session->entries[i].folder)
+            continue;
+        runs[count] = stored_run_open(session->entries[i].folder, &session->problem);
+        written = runs[count];
+        count += written;
+    }
+    AtomicFile file;
+    written = written && atomic_file_open(&file, path_join(session->arena, session->out, "summary.md"),
+                                          &session->problem);
+    if (written) {
+        report_markdown_of_several(runs, count, file.stream);
+        written = atomic_file_commit(&file, &session->problem);
+    }
+    while (count > 0)
+        stored_run_close(runs[--count]);
+    return written;
+}
+
+// After an interruption or at the cap, each later suite still gets its folder, marked as partial.
+static ExitCode run_suites(Session *session, RunFinisher finish) {
+    Budget budget = {.cap = session->options.max_cost};
+    ExitCode code = EXIT_HELD;
+    for (Entry *entry = session->entries; entry < session->entries + session->count; entry++)
+        if (entry->execution)
+            code = graver(code, run_entry(session, entry, &budget, finish));
+    if (session->count > 1 && !write_joint_summary(session))
+        code = graver(code, command_fail(EXIT_UNMEASURED, &session->problem));
+    return code;
+}
+
+static ExitCode run_session(Session *session, const Arguments *arguments, SuiteLoader load,
+                            RunFinisher finish) {
+    if (!session_options_read(arguments, &session->options, &session->problem) ||
+        !load_suites(session, &arguments->operands, load) || !plan_suites(session))
+        return command_fail(EXIT_MISTAKE, &session->problem);
+    if (session->options.dry_run)
+        return print_dry_runs(session) ? EXIT_HELD : command_fail(EXIT_MISTAKE, &session->problem);
+    catch_interrupts();
+    return claim_folders(session) ? run_suites(session, finish)
+                                  : command_fail(EXIT_MISTAKE, &session->problem);
+}
+
+ExitCode session_run(const Arguments *arguments, SuiteLoader load, RunFinisher finish) {
+    Session session = {.arena = arguments->arena, .count = arguments->operands.count};
+    session.entries = ARENA_ARRAY(session.arena, Entry, session.count);
+    session.suites = ARENA_ARRAY(session.arena, Suite *, session.count);
+    ExitCode code = run_session(&session, arguments, load, finish);
+    for (size_t i = 0; i < session.count; i++)
+        arena_free(&session.entries[i].arena);
+    return code;
+}

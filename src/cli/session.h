@@ -1,0 +1,13 @@
+// Running the suites that a command names: all are checked before the first call, and they share one
+// budget and one exit code.
+#pragma once
+
+#include "cli/session_options.h"
+
+typedef Suite *(*SuiteLoader)(Arena *arena, const char *operand, const SuiteOptions *options,
+                              Problem *problem);
+// Writes a run's reports and prints its result.
+typedef ExitCode (*RunFinisher)(const char *folder, bool quiet);
+
+// The command's options must be `session_options`.
+ExitCode session_run(const Arguments *arguments, SuiteLoader load, RunFinisher finish);

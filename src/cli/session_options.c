@@ -1,0 +1,118 @@
+#include "cli/session_options.h"
+
+#include "base/limits.h"
+#include "stats/gate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const Option session_options[] = {
+    {"out", "DIR", "the run's folder; by default reports/<suite>-<time>"},
+    {"overwrite", NULL, "replace the run that is in that folder"},
+    {"target", "NAME", "only this target", true},
+    {"mode", "MODE", "only this mode", true},
+    {"shape", "SHAPE", "only this shape", true},
+    {"case", "GLOB", "only cases with such an id", true},
+    {"tag", "TAG", "only cases with this tag", true},
+    {"limit", "N", "only the first N cases"},
+    {"repeats", "N", "ask each case N times"},
+    {"concurrency", "N", "requests at once, for each target"},
+    {"gate", "EXPR", "fail unless this holds, as in 'pass >= 95%'", true},
+    {"baseline", "RUN|FILE", "fail if the results are worse than these"},
+    {"replay", "RUN", "take every reply from that run, and send nothing"},
+    {"reuse", "RUN", "take the replies that that run has, and send the rest"},
+    {"resume", NULL, "go on with the run in --out"},
+    {"shard", "I/N", "run part I of N, for `report` to merge"},
+    {"max-cost", "X", "stop before the cost can pass X"},
+    {"dry-run", NULL, "show what would be sent, and send nothing"},
+    {"env-file", "FILE", "read variables that the environment lacks from this file"},
+    {"quiet", NULL, "print only what explains a failure"},
+    {NULL},
+};
+
+static const struct {
+    const char *one, *other;
+} conflicts[] = {{"replay", "reuse"}, {"replay", "resume"}, {"reuse", "resume"}, {"resume", "overwrite"}};
+
+static bool check_combinations(const Arguments *arguments, Problem *problem) {
+    for (size_t i = 0; i < COUNT_OF(conflicts); i++)
+        if (argument_flag(arguments, conflicts[i].one) && argument_flag(arguments, conflicts[i].other))
+            return problem_set(problem, SPAN_NONE, "`--%s` and `--%s` cannot be used together",
+                               conflicts[i].one, conflicts[i].other);
+    if (argument_flag(arguments, "resume") && !argument_flag(arguments, "out"))
+        return problem_set(problem, SPAN_NONE, "`--resume` needs `--out`, to name the run");
+    return true;
+}
+
+static bool read_shard(const char *text, PlanOptions *plan, Problem *problem) {
+    char *end = NULL;
+    plan->shard_index = strtol(text, &end, 10);
+    plan->shard_count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (!*end && plan->shard_index >= 1 && plan->shard_index <= plan->shard_count &&
+        plan->shard_count <= LIMIT_PLAN_SAMPLES)
+        return true;
+    return problem_set(problem, SPAN_NONE, "`--shard` takes I/N, with I from 1 to N, not `%s`", text);
+}
+
+static bool read_cost(const char *text, double *cost, Problem *problem) {
+    char *end = NULL;
+    *cost = strtod(text, &end);
+    return (!*end && isfinite(*cost) && *cost >= 0) ||
+           problem_set(problem, SPAN_NONE, "`--max-cost` takes a number, in the unit of the prices, not `%s`",
+                       text);
+}
+
+static bool read_gates(const Arguments *arguments, PlanOptions *plan, Problem *problem) {
+    Arena *arena = arguments->arena;
+    const StrList *texts = argument_list(arguments, "gate");
+    Value *gates = value_array(arena);
+    for (size_t i = 0; i < texts->count; i++) {
+        const Value *gate = gate_read(arena, value_string(arena, texts->items[i]), problem);
+        if (!gate)
+            return false;
+        value_push(arena, gates, gate);
+    }
+    plan->gates = gates;
+    return true;
+}
+
+static ExecutionOptions read_execution(const Arguments *arguments) {
+    ExecutionOptions options = {.folder = argument_text(arguments, "out"),
+                                .folder_use =
+                                    argument_flag(arguments, "overwrite") ? FOLDER_OVERWRITE : FOLDER_NEW,
+                                .recording = argument_text(arguments, "reuse"),
+                                .recording_use = RECORDING_REUSE,
+                                .baseline = argument_text(arguments, "baseline"),
+                                .command = &arguments->words};
+    if (argument_flag(arguments, "replay")) {
+        options.recording = argument_text(arguments, "replay");
+        options.recording_use = RECORDING_REPLAY;
+    } else if (argument_flag(arguments, "resume")) {
+        options.recording = options.folder;
+        options.recording_use = RECORDING_RESUME;
+        options.folder_use = FOLDER_EXISTING;
+    }
+    return options;
+}
+
+bool session_options_read(const Arguments *arguments, SessionOptions *options, Problem *problem) {
+    *options = (SessionOptions){.execution = read_execution(arguments),
+                                .max_cost = NAN,
+                                .dry_run = argument_flag(arguments, "dry-run"),
+                                .quiet = argument_flag(arguments, "quiet")};
+    PlanOptions *plan = &options->plan;
+    for (size_t kind = 0; kind < FILTER_KIND_COUNT; kind++)
+        plan->selection.filters[kind] = *argument_list(arguments, filter_names[kind]);
+    const char *shard = argument_text(arguments, "shard");
+    const char *max_cost = argument_text(arguments, "max-cost");
+    const char *env_file = argument_text(arguments, "env-file");
+    if (env_file)
+        options->suite.variables = env_file_load(arguments->arena, env_file, problem);
+    return (!env_file || options->suite.variables) && check_combinations(arguments, problem) &&
+           argument_count(arguments, "limit", &plan->selection.limit, problem) &&
+           argument_count(arguments, "repeats", &plan->repeats, problem) &&
+           argument_count(arguments, "concurrency", &options->concurrency, problem) &&
+           (!shard || read_shard(shard, plan, problem)) &&
+           (!max_cost || read_cost(max_cost, &options->max_cost, problem)) &&
+           read_gates(arguments, plan, problem);
+}

@@ -1,0 +1,18 @@
+// The options of the commands that run suites.
+#pragma once
+
+#include "cli/command.h"
+#include "run/execution.h"
+
+extern const Option session_options[];
+
+typedef struct SessionOptions {
+    SuiteOptions suite;
+    PlanOptions plan;
+    ExecutionOptions execution; // `folder` is NULL without --out
+    long concurrency;           // 0 when not given
+    double max_cost;            // NaN when not given
+    bool dry_run, quiet;
+} SessionOptions;
+
+bool session_options_read(const Arguments *arguments, SessionOptions *options, Problem *problem);

@@ -1,0 +1,19 @@
+// A run's folder: one writer at a time, and no run replaced by accident.
+#pragma once
+
+#include "base/problem.h"
+
+typedef enum FolderUse {
+    FOLDER_NEW,       // refuse one that holds a run
+    FOLDER_OVERWRITE, // remove the run's files, and no others
+    FOLDER_EXISTING,
+} FolderUse;
+
+// Makes the folder, and locks it until the arena is freed.
+bool run_folder_claim(Arena *arena, const char *folder, FolderUse use, Problem *problem);
+// The refusal of run_folder_claim, found without touching anything.
+bool run_folder_check(Arena *arena, const char *folder, FolderUse use, Problem *problem);
+
+// reports/<name>-<time>, with a number after it if that is taken.
+const char *run_folder_default(Arena *arena, Str name);
+bool run_folder_is_same(const char *left, const char *right);

@@ -1,0 +1,47 @@
+// One target's share of a run: its queue, its pace, and the samples that await a reply from it.
+#pragma once
+
+#include "net/pace.h"
+#include "run/queue.h"
+
+typedef enum JobState { JOB_IDLE, JOB_DUE, JOB_IN_FLIGHT } JobState;
+
+// A place for one sample at a time.
+typedef struct Job {
+    struct Lane *lane;
+    JobState state;
+    Arena arena;
+    Sample sample;
+    const Value *stored_line; // the recording's, or NULL
+    Opening *opening;         // while its request is its cell's first
+    long attempts;            // at the present turn
+    double due, started;
+    double reserved; // of the budget
+} Job;
+
+typedef struct Lane {
+    Arena *arena; // the run's
+    const Target *target;
+    Queue queue;
+    Pace pace;
+    Job *jobs; // as many as the target's concurrency
+    size_t job_count, busy_count;
+
+    const Turn *stop;   // once no request to the target can succeed: what each sample gets in its place
+    double last_answer; // 0 until the server has answered
+    double most_input;  // tokens, of any one request
+} Lane;
+
+// For the plan's cells from `first_cell` that share its target.
+void lane_open(Lane *lane, Arena *arena, const Plan *plan, size_t first_cell);
+
+// What a sample gets without being sent: its cell's rejection, or the fault that stopped the target.
+const Turn *lane_carried_turn(const Job *job);
+// Lets the cell's other samples go, or keeps its rejection for them.
+void lane_close_opening(Lane *lane, Opening *opening, const Turn *turn);
+
+void lane_send(Job *job, HttpClient *client);
+// Notes how an attempt ended. Returns the seconds until the next, or NaN when the turn is over.
+double lane_note_attempt(Job *job, const HttpResponse *response, const Turn *turn);
+// Stops the target if this last attempt shows that nothing more can succeed; true if it did.
+bool lane_stop_if_hopeless(Lane *lane, const HttpResponse *response, const Turn *turn);

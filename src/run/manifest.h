@@ -1,0 +1,12 @@
+// A plan as run.json, which docs/run-files.md describes.
+#pragma once
+
+#include "run/secrets.h"
+#include "suite/plan.h"
+
+// With `command` and `replay_of` null, for the caller to set.
+Value *manifest_build(Arena *arena, const Plan *plan, const Secrets *secrets);
+bool manifest_write(const char *folder, const Value *manifest, Problem *problem);
+
+// Whether the run in `stored` asked the same questions, so that it can be resumed.
+bool manifest_check_same_plan(Arena *arena, const Value *stored, const Value *planned, Problem *problem);

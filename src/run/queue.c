@@ -1,0 +1,56 @@
+#include "run/queue.h"
+
+#include <string.h>
+
+// The queue looks past waiting samples for others, but not so far that one cell leaves the rest behind.
+enum { WAITING_A_SLOT = 4, MOST_WAITING = 4096 };
+
+Queue queue_new(Arena *arena, const Plan *plan, size_t first_cell, int concurrency) {
+    Queue queue = {.plan = plan, .first_cell = first_cell};
+    for (size_t i = first_cell;
+         i < plan->cell_count && plan->cells[i].target == plan->cells[first_cell].target; i++)
+        queue.cell_count++;
+    queue.length = plan->case_count * (size_t)plan->repeats * queue.cell_count;
+    queue.openings = ARENA_ARRAY(arena, Opening, queue.cell_count * plan->original_count);
+    size_t room =
+        (size_t)concurrency * (plan->repeats > WAITING_A_SLOT ? (size_t)plan->repeats : WAITING_A_SLOT);
+    queue.waiting_capacity = room < MOST_WAITING ? room : MOST_WAITING;
+    queue.waiting = ARENA_ARRAY(arena, SampleAddress, queue.waiting_capacity);
+    return queue;
+}
+
+Opening *queue_opening(const Queue *queue, SampleAddress address) {
+    size_t schema = queue->plan->cases[address.test_case].schema;
+    return &queue->openings[schema * queue->cell_count + address.cell - queue->first_cell];
+}
+
+static bool must_wait(const Queue *queue, SampleAddress address) {
+    return queue_opening(queue, address)->state == OPENING_AWAITED;
+}
+
+bool queue_take(Queue *queue, SampleAddress *address) {
+    for (size_t i = 0; i < queue->waiting_count; i++) {
+        if (must_wait(queue, queue->waiting[i]))
+            continue;
+        *address = queue->waiting[i];
+        memmove(&queue->waiting[i], &queue->waiting[i + 1], (--queue->waiting_count - i) * sizeof *address);
+        return true;
+    }
+    const Plan *plan = queue->plan;
+    while (queue->position < queue->length && queue->waiting_count < queue->waiting_capacity) {
+        size_t round = queue->position / queue->cell_count;
+        *address = (SampleAddress){queue->first_cell + queue->position % queue->cell_count,
+                                   round / (size_t)plan->repeats, round % (size_t)plan->repeats};
+        queue->position++;
+        if (plan->cells[address->cell].skipped.data || !plan_case_is_in_shard(plan, address->test_case))
+            continue;
+        if (!must_wait(queue, *address))
+            return true;
+        queue->waiting[queue->waiting_count++] = *address;
+    }
+    return false;
+}
+
+bool queue_is_empty(const Queue *queue) {
+    return queue->position == queue->length && queue->waiting_count == 0;
+}

@@ -1,0 +1,22 @@
+// An earlier run as a source of replies. Replay, reuse, resume and rescoring are all this.
+#pragma once
+
+#include "run/sample.h"
+
+typedef enum RecordingUse {
+    RECORDING_REPLAY, // the only source: its errors are served too
+    RECORDING_REUSE,  // tools run again, since they may be what has changed
+    RECORDING_RESUME,
+} RecordingUse;
+
+typedef struct Recording {
+    StoredRun *run; // NULL when there is none
+    RecordingUse use;
+} Recording;
+
+// Takes a sample that has just begun as far as the stored replies go. A replay always ends it.
+// Returns the stored line, in the sample's arena, or NULL.
+const Value *recording_serve(const Recording *recording, Sample *sample);
+
+// Whether a reply that is no error is stored for the request of a sample that has just begun.
+bool recording_has_reply(const Recording *recording, const Sample *sample);

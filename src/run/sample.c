@@ -1,0 +1,139 @@
+#include "run/sample.h"
+
+#include "base/digest.h"
+#include "run/record.h"
+#include "run/tools.h"
+
+static ScriptResult decode_answer(void *context, Arena *arena, const Value *answer) {
+    const Sample *sample = context;
+    return variant_decode(sample->asking.schema->variant, arena, answer);
+}
+
+// What a check may know beyond the answer.
+static const Value *describe_reply(Arena *arena, const Sample *sample) {
+    const Reply *reply = &sample->turns[sample->turn_count - 1].reply;
+    const Cell *cell = sample->asking.cell;
+    Str text = reply->text;
+    for (size_t i = 0; mode_uses_tool(cell->mode) && i < reply->call_count; i++)
+        if (str_is(reply->calls[i].name, ANSWER_TOOL))
+            text = reply->calls[i].arguments;
+    const struct {
+        const char *key;
+        Str text;
+    } fields[] = {
+        {"text", text},
+        {"raw_finish", reply->raw_finish},
+        {"reasoning", reply->reasoning},
+        {"model", reply->model},
+        {"target", cell->target->name},
+        {"mode", str_from(mode_names[cell->mode])},
+        {"shape", cell->shape->name},
+    };
+    Value *described = value_object(arena);
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (fields[i].text.data)
+            value_set(arena, described, fields[i].key, value_string(arena, fields[i].text));
+    value_set(arena, described, "usage", record_usage(arena, sample));
+    value_set(arena, described, "calls", sample->calls_made);
+    return described;
+}
+
+static ScriptResult run_checks(void *context, Arena *arena, const Value *value) {
+    const Sample *sample = context;
+    return SCRIPT_CALL(sample->asking.cell->suite->script, arena, "shapecheck.host.user:check", value,
+                       sample->asking.test_case->record, describe_reply(arena, sample));
+}
+
+static const Schema *tool_parameters(void *context, Str name) {
+    const Sample *sample = context;
+    const CellTool *offered = tools_find(sample->asking.cell, name);
+    return offered ? offered->tool->parameters.compiled : NULL;
+}
+
+static Question question_for(Sample *sample) {
+    const Asking *asking = &sample->asking;
+    const Suite *suite = asking->cell->suite;
+    const Case *test_case = asking->test_case;
+    return (Question){.sent = asking->schema->variant->compiled,
+                      .original = test_case->schema->compiled,
+                      .by_tool = mode_uses_tool(asking->cell->mode),
+                      .max_tokens = (double)asking_max_tokens(asking),
+                      .expect = test_case->expect,
+                      .expect_calls = test_case->expect_calls,
+                      .expect_refusal = test_case->expect_refusal,
+                      .calls_made = sample->calls_made,
+                      .rules = suite->compare,
+                      .refusals = suite->refusals,
+                      .context = sample,
+                      .decode = asking->schema->variant->maps_back ? decode_answer : NULL,
+                      .check = suite->has_checks ? run_checks : NULL,
+                      .tool_parameters = tool_parameters};
+}
+
+void sample_fail(Sample *sample, const char *cause, Str message) {
+    Question question = question_for(sample);
+    Reply reply = reply_from_failure(str_from(cause), message);
+    sample->judgement = judge_reply(sample->arena, &question, &reply);
+}
+
+static void build_request(Sample *sample) {
+    Str fault = request_build(sample->arena, &sample->asking, sample->turn_count ? sample->echoes : NULL,
+                              &sample->request);
+    if (fault.data)
+        sample_fail(sample, "script", fault);
+    else
+        sample->digest = digest_hex(sample->arena, sample->request.body);
+}
+
+void sample_begin(Sample *sample, Arena *arena, const Plan *plan, SampleAddress address,
+                  const Secrets *secrets) {
+    *sample = (Sample){.arena = arena,
+                       .secrets = secrets,
+                       .address = address,
+                       .asking = plan_asking(plan, &plan->cells[address.cell], address.test_case),
+                       .echoes = value_array(arena),
+                       .calls_made = value_array(arena)};
+    build_request(sample);
+}
+
+static bool calls_answer(const Question *question, const Reply *reply) {
+    for (size_t i = 0; question->by_tool && i < reply->call_count; i++)
+        if (str_is(reply->calls[i].name, ANSWER_TOOL))
+            return true;
+    return false;
+}
+
+static void go_on(Sample *sample, const Question *question, Turn *turn) {
+    int max_turns = sample->asking.cell->suite->max_turns;
+    if (sample->turn_count >= (size_t)max_turns) {
+        sample->judgement = judge_out_of_turns(sample->arena, question, max_turns);
+        return;
+    }
+    Str fault = turn->reply.finish == FINISH_PAUSED ? STR_NONE : tools_run(sample, turn);
+    if (fault.data) {
+        sample_fail(sample, "script", fault);
+        return;
+    }
+    value_push(sample->arena, sample->echoes, tools_echo(sample->arena, turn));
+    build_request(sample);
+}
+
+void sample_accept(Sample *sample, const Turn *turn) {
+    sample->turns =
+        arena_grow(sample->arena, sample->turns, sample->turn_count, &sample->turn_capacity, sizeof *turn);
+    Turn *accepted = &sample->turns[sample->turn_count++];
+    *accepted = *turn;
+    const Reply *reply = &accepted->reply;
+    Question question = question_for(sample);
+
+    bool finished = reply->finish == FINISH_TOOL_CALL || reply->finish == FINISH_COMPLETE;
+    bool calls_tools = finished && reply->call_count > 0 && sample->asking.cell->suite->tool_count > 0;
+    if (calls_tools)
+        sample->judgement = tools_check_calls(sample, &question, reply);
+    if (sample->judgement)
+        return;
+    if (reply->finish == FINISH_PAUSED || (calls_tools && !calls_answer(&question, reply)))
+        go_on(sample, &question, accepted);
+    else
+        sample->judgement = judge_reply(sample->arena, &question, reply);
+}

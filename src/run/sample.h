@@ -1,0 +1,56 @@
+// One sample, from its first request to its outcome. It does no input or output: whoever holds it gets
+// a reply for `request` from somewhere, until `judgement` is set.
+#pragma once
+
+#include "net/http.h"
+#include "run/secrets.h"
+#include "run/stored.h"
+#include "suite/plan.h"
+
+// What came of one turn's request. Times are NaN when unknown.
+typedef struct Turn {
+    Str request, digest;
+    int status; // 0 when no whole reply came
+    const Value *headers;
+    Str response;
+    bool streamed;
+    ReplyError failure; // `cause` and `message` are set when no whole reply came
+    bool unserved;
+    long attempts;
+    double latency_ms, first_token_ms;
+    const Value *results; // of the tools that then ran; a recording's, until the turn is accepted
+
+    Reply reply;
+} Turn;
+
+// All of it lives in `arena`.
+typedef struct Sample {
+    Arena *arena;
+    const Secrets *secrets;
+    SampleAddress address;
+    Asking asking;
+    bool first;
+
+    Request request; // the one that awaits a reply
+    Str digest;      // of its body
+
+    Turn *turns;
+    size_t turn_count, turn_capacity;
+    Value *echoes;     // the loop so far, as a route takes it
+    Value *calls_made; // of the user's tools
+
+    const Value *judgement;
+} Sample;
+
+void sample_begin(Sample *sample, Arena *arena, const Plan *plan, SampleAddress address,
+                  const Secrets *secrets);
+
+// Each makes a turn for the request that awaits a reply, read by the route but not yet accepted.
+Turn sample_turn_from_response(const Sample *sample, const HttpResponse *response);
+// From a turn of another sample, or of a recording.
+Turn sample_turn_from_copy(const Sample *sample, const Turn *model);
+
+// Runs the tools that the reply calls and builds the next request, or judges the sample.
+void sample_accept(Sample *sample, const Turn *turn);
+// Ends it as an error, with no reply to the request that awaited one.
+void sample_fail(Sample *sample, const char *cause, Str message);

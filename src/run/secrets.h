@@ -1,0 +1,17 @@
+// Keeping keys out of everything that is stored, shown, or sent back to a model.
+#pragma once
+
+#include "data/value.h"
+
+// Each secret in the spellings in which a server may echo it.
+typedef struct Secrets {
+    StrList spellings;
+} Secrets;
+
+Secrets secrets_new(Arena *arena, const StrList *secrets);
+
+// A secret of a few letters, such as `none`, is also an ordinary word. It is hidden only where it stands
+// alone, and only with `short_too`, which is for text that is no measurement, such as an error's.
+// Both return their argument itself when it holds no secret.
+Str secrets_hide(Arena *arena, const Secrets *secrets, Str text, bool short_too);
+const Value *secrets_hide_within(Arena *arena, const Secrets *secrets, const Value *value, bool short_too);

@@ -1,0 +1,291 @@
+#include "run/sender.h"
+
+#include "base/clock.h"
+#include "data/json.h"
+#include "run/lane.h"
+#include "run/record.h"
+
+#include <math.h>
+
+// Within the time that CI systems and Kubernetes leave between asking a job to stop and killing it.
+#define GRACE_SECONDS 2.0
+#define NOTABLE_WAIT_SECONDS 10.0
+
+// Samples that need no request are taken in batches, so that signals and other targets get their turn.
+enum { BATCH = 64 };
+
+typedef struct Sender {
+    const Sending *sending;
+    Arena arena;
+    HttpClient *client;
+    Lane *lanes;
+    size_t lane_count, in_flight;
+    Progress progress;
+    Buffer line;
+    Table noticed;
+    Ending ending;
+    double interrupted_at;
+    Problem *problem;
+} Sender;
+
+// Says each thing once, however many samples meet it.
+static void notice(Sender *sender, Str topic, const char *severity, const Problem *message) {
+    if (table_get(&sender->noticed, topic))
+        return;
+    table_put(&sender->arena, &sender->noticed, str_copy(&sender->arena, topic), sender);
+    sender->sending->observer.on_notice(sender->sending->observer.context, severity, message);
+}
+
+static void notice_stop(Sender *sender, Job *job) {
+    const Target *target = job->lane->target;
+    const ReplyError *failure = &job->lane->stop->failure;
+    Str reason = secrets_hide(&job->arena, sender->sending->secrets, failure->message, true);
+    Problem message;
+    problem_record(&message, SPAN_NONE, "stopped the target %s: %.*s", target->name.data, STR_ARG(reason));
+    if (str_is(failure->cause, "auth") && target->api_key.data)
+        problem_record_hint(&message, "the key came from %s", target->api_key_env.data);
+    else if (str_is(failure->cause, "auth"))
+        problem_record_hint(&message, "no key was sent; `api_key_env` names the variable that holds one");
+    else
+        problem_record_hint(&message, "its address is %s", target->shown_base_url.data);
+    notice(sender, str_format(&job->arena, "stop %s", target->name.data), "error", &message);
+}
+
+static void notice_wait(Sender *sender, Job *job, double delay) {
+    Problem message;
+    const char *name = job->lane->target->name.data;
+    problem_record(&message, SPAN_NONE, "waiting %.0f s to try the target %s again", delay, name);
+    notice(sender, str_format(&job->arena, "wait %s", name), "warning", &message);
+}
+
+static void notice_miss(Sender *sender, Job *job) {
+    const Sample *sample = &job->sample;
+    const Cell *cell = sample->asking.cell;
+    Str detail = secrets_hide(&job->arena, sender->sending->secrets,
+                              value_text(value_get(sample->judgement, "detail")), false);
+    Problem message;
+    problem_record(&message, SPAN_NONE, "cannot replay %s / %s / %s, case %s: %.*s", cell->target->name.data,
+                   mode_names[cell->mode], cell->shape->name.data, sample->asking.test_case->id.data,
+                   STR_ARG(detail));
+    problem_record_hint(&message, "`--reuse` sends only what a recording lacks");
+    notice(sender, STR("miss"), "error", &message);
+}
+
+static void end_early(Sender *sender, Ending ending) {
+    if (ending > sender->ending)
+        sender->ending = ending;
+}
+
+static void log_sample(Sender *sender, Job *job) {
+    const Sending *sending = sender->sending;
+    buffer_truncate(&sender->line, 0);
+    record_write(&sender->line, &job->sample);
+    bool logged = sending->recording.use == RECORDING_RESUME && job->stored_line &&
+                  str_equal(buffer_view(&sender->line), json_text(&job->arena, job->stored_line));
+    buffer_add_char(&sender->line, '\n');
+    if (!logged && !log_append(sending->log, buffer_view(&sender->line), sender->problem))
+        end_early(sender, ENDING_WRITE_FAILED);
+}
+
+static void release(Job *job) {
+    job->lane->busy_count--;
+    job->state = JOB_IDLE;
+    arena_reset(&job->arena);
+}
+
+static void finish(Sender *sender, Job *job) {
+    const Value *judgement = job->sample.judgement;
+    if (str_is(value_text(value_get(judgement, "cause")), "replay-miss"))
+        notice_miss(sender, job);
+    log_sample(sender, job);
+    sender->progress.done++;
+    sender->progress
+        .outcomes[str_index(value_text(value_get(judgement, "outcome")), outcome_names, OUTCOME_COUNT)]++;
+    release(job);
+}
+
+static void end_turn(Sender *sender, Job *job, Turn *turn) {
+    turn->attempts = job->attempts;
+    if (job->opening)
+        lane_close_opening(job->lane, job->opening, turn);
+    job->opening = NULL;
+    job->attempts = 0;
+    job->due = 0;
+    job->state = JOB_DUE;
+    sample_accept(&job->sample, turn);
+    if (job->sample.judgement)
+        finish(sender, job);
+}
+
+static void begin(Sender *sender, Job *job, SampleAddress address) {
+    const Sending *sending = sender->sending;
+    Sample *sample = &job->sample;
+    *job = (Job){.lane = job->lane, .state = JOB_DUE, .arena = job->arena};
+    job->lane->busy_count++;
+    sample_begin(sample, &job->arena, sending->plan, address, sending->secrets);
+    job->stored_line = recording_serve(&sending->recording, sample);
+
+    Opening *opening = queue_opening(&job->lane->queue, address);
+    if (opening->state == OPENING_UNSENT && sample->turn_count > 0) {
+        lane_close_opening(job->lane, opening, &sample->turns[0]);
+    } else if (opening->state == OPENING_UNSENT && !sample->judgement && !job->lane->stop) {
+        opening->state = OPENING_AWAITED;
+        job->opening = opening;
+        sample->first = true;
+    }
+    if (sample->judgement)
+        finish(sender, job);
+}
+
+// Returns when the job next needs attention.
+static double try_to_send(Sender *sender, Job *job) {
+    Lane *lane = job->lane;
+    const Turn *carried = lane_carried_turn(job);
+    if (carried) {
+        Turn turn = sample_turn_from_copy(&job->sample, carried);
+        end_turn(sender, job, &turn);
+        return 0;
+    }
+    double start = fmax(job->due, pace_next_start(&lane->pace));
+    if (start > clock_seconds())
+        return start;
+    job->reserved = price_at_most(lane->target->price, job->sample.request.body.length, lane->most_input,
+                                  asking_max_tokens(&job->sample.asking));
+    Allowance allowance = budget_reserve(sender->sending->budget, job->reserved);
+    if (allowance == NOT_ALLOWED)
+        end_early(sender, ENDING_MAX_COST);
+    if (allowance == ALLOWED) {
+        lane_send(job, sender->client);
+        sender->in_flight++;
+    }
+    return INFINITY;
+}
+
+static bool is_earlier(SampleAddress left, SampleAddress right) {
+    if (left.test_case != right.test_case)
+        return left.test_case < right.test_case;
+    return left.repeat != right.repeat ? left.repeat < right.repeat : left.cell < right.cell;
+}
+
+// Of the jobs that wait for nothing but the target's pace, the one that is earliest in the plan.
+static Job *next_due(const Lane *lane, double *wake) {
+    Job *next = NULL;
+    double now = clock_seconds();
+    for (Job *job = lane->jobs; job < lane->jobs + lane->job_count; job++) {
+        if (job->state != JOB_DUE)
+            continue;
+        if (job->due > now && !lane->stop)
+            *wake = fmin(*wake, job->due);
+        else if (!next || is_earlier(job->sample.address, next->sample.address))
+            next = job;
+    }
+    return next;
+}
+
+static bool may_send(const Sender *sender) {
+    return sender->ending == ENDING_FINISHED && !*sender->sending->interruptions;
+}
+
+// Returns when the lane next needs attention, if no response comes first.
+static double tend(Sender *sender, Lane *lane) {
+    double wake = INFINITY;
+    for (Job *job; may_send(sender) && (job = next_due(lane, &wake));) {
+        double next = try_to_send(sender, job);
+        wake = fmin(wake, next);
+        if (job->state == JOB_DUE)
+            break;
+    }
+    size_t unsent = 0;
+    for (Job *job = lane->jobs; job < lane->jobs + lane->job_count; job++) {
+        SampleAddress address;
+        while (job->state == JOB_IDLE && may_send(sender)) {
+            if (unsent == BATCH)
+                return 0;
+            if (!queue_take(&lane->queue, &address))
+                return wake;
+            begin(sender, job, address);
+            if (job->state == JOB_DUE)
+                wake = fmin(wake, try_to_send(sender, job));
+            unsent += job->state == JOB_IDLE;
+        }
+    }
+    return wake;
+}
+
+static void receive(Sender *sender, const HttpResponse *response) {
+    Job *job = response->owner;
+    Lane *lane = job->lane;
+    sender->in_flight--;
+    Turn turn = sample_turn_from_response(&job->sample, response);
+    budget_settle(sender->sending->budget, job->reserved, lane->target->price, &turn, response->failure);
+    double delay = lane_note_attempt(job, response, &turn);
+    if (!isnan(delay)) {
+        job->state = JOB_DUE;
+        job->due = clock_seconds() + delay;
+        if (delay >= NOTABLE_WAIT_SECONDS)
+            notice_wait(sender, job, delay);
+        return;
+    }
+    if (lane_stop_if_hopeless(lane, response, &turn))
+        notice_stop(sender, job);
+    end_turn(sender, job, &turn);
+}
+
+static bool is_over(Sender *sender) {
+    bool has_work = false;
+    for (const Lane *lane = sender->lanes; lane < sender->lanes + sender->lane_count; lane++)
+        has_work = has_work || lane->busy_count > 0 || !queue_is_empty(&lane->queue);
+    if (!has_work)
+        return true;
+    sig_atomic_t interruptions = *sender->sending->interruptions;
+    if (interruptions && sender->interrupted_at == 0) {
+        sender->interrupted_at = clock_seconds();
+        end_early(sender, ENDING_INTERRUPTED);
+    }
+    if (interruptions > 1 || (interruptions && clock_seconds() - sender->interrupted_at > GRACE_SECONDS))
+        return true;
+    return sender->ending == ENDING_WRITE_FAILED ||
+           (sender->ending != ENDING_FINISHED && sender->in_flight == 0);
+}
+
+// A loop's earlier turns were paid for, and its tools have run: the log keeps them for a resume.
+static void keep_unfinished_loops(Sender *sender) {
+    for (Lane *lane = sender->lanes; lane < sender->lanes + sender->lane_count; lane++) {
+        for (Job *job = lane->jobs; job < lane->jobs + lane->job_count; job++) {
+            if (job->state == JOB_IDLE || job->sample.turn_count == 0)
+                continue;
+            sample_fail(&job->sample, "stopped", STR("the run stopped during this sample's tool loop"));
+            finish(sender, job);
+        }
+    }
+}
+
+static void open_lanes(Sender *sender) {
+    const Plan *plan = sender->sending->plan;
+    sender->lanes = ARENA_ARRAY(&sender->arena, Lane, plan->suite->target_count);
+    for (size_t cell = 0; cell < plan->cell_count;
+         cell += sender->lanes[sender->lane_count++].queue.cell_count)
+        lane_open(&sender->lanes[sender->lane_count], &sender->arena, plan, cell);
+}
+
+Ending sender_run(const Sending *sending, Problem *problem) {
+    Sender sender = {.sending = sending, .client = http_open(), .problem = problem};
+    sender.progress.planned = plan_sample_count(sending->plan);
+    open_lanes(&sender);
+    for (size_t round = 0; !is_over(&sender); round++) {
+        double wake = INFINITY;
+        // Each target gets its turn to go first, since they share the budget.
+        for (size_t i = 0; i < sender.lane_count; i++)
+            wake = fmin(wake, tend(&sender, &sender.lanes[(round + i) % sender.lane_count]));
+        if (sender.in_flight > 0 || isfinite(wake))
+            http_wait(sender.client, wake - clock_seconds());
+        for (HttpResponse response; http_take(sender.client, &response);)
+            receive(&sender, &response);
+        sending->observer.on_progress(sending->observer.context, &sender.progress);
+    }
+    http_close(sender.client);
+    keep_unfinished_loops(&sender);
+    buffer_free(&sender.line);
+    arena_free(&sender.arena);
+    return sender.ending;
+}

@@ -1,0 +1,38 @@
+// Gets every sample of a plan to its outcome and into the log: from a recording where there is one, and
+// else from its target, at that target's pace and with retries.
+#pragma once
+
+#include "run/budget.h"
+#include "run/log.h"
+#include "run/recording.h"
+
+#include <signal.h>
+
+typedef struct Progress {
+    size_t done, planned;
+    size_t outcomes[OUTCOME_COUNT];
+} Progress;
+
+typedef struct Observer {
+    void *context;
+    // Called often, also while nothing changes.
+    void (*on_progress)(void *context, const Progress *progress);
+    void (*on_notice)(void *context, const char *severity, const Problem *notice);
+} Observer;
+
+typedef struct Sending {
+    const Plan *plan;
+    const Secrets *secrets;
+    Recording recording;
+    SampleLog *log;
+    Budget *budget;
+    Observer observer;
+    // Signals so far. After the first, replies on their way get a moment to come; after the second, none.
+    const volatile sig_atomic_t *interruptions;
+} Sending;
+
+// Where two apply, the later one is given.
+typedef enum Ending { ENDING_FINISHED, ENDING_MAX_COST, ENDING_INTERRUPTED, ENDING_WRITE_FAILED } Ending;
+
+// `problem` is set for ENDING_WRITE_FAILED.
+Ending sender_run(const Sending *sending, Problem *problem);

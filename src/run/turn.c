@@ -1,0 +1,106 @@
+// Having the route read what came back.
+#include "run/sample.h"
+
+#include "data/json.h"
+#include "net/sse.h"
+
+#include <math.h>
+
+static const Value *decoded_or_text(Arena *arena, Str text) {
+    const Value *value = json_parse(arena, text, NULL);
+    return value ? value : value_string(arena, text);
+}
+
+static const Value *describe_events(Arena *arena, const SseEvents *events) {
+    Value *list = value_container(arena, VALUE_ARRAY, events->count);
+    for (size_t i = 0; i < events->count; i++) {
+        Value *event = value_container(arena, VALUE_OBJECT, 2);
+        if (events->items[i].name.data)
+            value_set(arena, event, "event", value_string(arena, events->items[i].name));
+        value_set(arena, event, "data", decoded_or_text(arena, events->items[i].data));
+        value_push(arena, list, event);
+    }
+    return list;
+}
+
+static bool succeeded(int status) {
+    return status >= 200 && status < 300;
+}
+
+// Some servers stream under another content type, and some answer a request for a stream in one piece.
+static bool may_be_stream(const Target *target, const Turn *turn) {
+    Str type = value_text(value_get(turn->headers, "content-type"));
+    bool declared = str_starts_with(type, STR("text/event-stream"));
+    return succeeded(turn->status) &&
+           (declared || (target->stream && !str_starts_with(type, STR("text/html"))));
+}
+
+// Returns the offset in a stream's body by which the first output had come, or 0.
+static size_t read_reply(const Sample *sample, Turn *turn) {
+    Arena *arena = sample->arena;
+    const Cell *cell = sample->asking.cell;
+    turn->request = sample->request.body;
+    turn->digest = sample->digest;
+    if (turn->failure.cause.data) {
+        turn->reply = reply_from_failure(turn->failure.cause, turn->failure.message);
+        turn->reply.error = turn->failure;
+        return 0;
+    }
+    const Value *body = json_parse(arena, turn->response, NULL);
+    SseEvents events = {0};
+    turn->streamed = !body && may_be_stream(cell->target, turn);
+    if (turn->streamed) {
+        events = sse_parse(arena, turn->response);
+        body = describe_events(arena, &events);
+    }
+    ScriptResult read =
+        SCRIPT_CALL(cell->suite->script, arena,
+                    turn->streamed ? "shapecheck.host.routes:stream_reply" : "shapecheck.host.routes:reply",
+                    value_string(arena, cell->target->route), value_integer(arena, turn->status),
+                    turn->headers, body ? body : value_string(arena, turn->response));
+    turn->reply = read.status == SCRIPT_OK ? reply_from_value(arena, read.value)
+                                           : reply_from_failure(STR("script"), read.fault);
+    turn->unserved = value_is_true(value_get(value_get(read.value, "error"), "unserved"));
+    long long first = value_as_integer(read.second, 0);
+    return first >= 1 && (size_t)first <= events.count ? events.items[first - 1].end : 0;
+}
+
+static double milliseconds(double seconds) {
+    return round(seconds * 1e4) / 10;
+}
+
+static ReplyError describe_failure(const HttpResponse *response) {
+    HttpFailure failure = response->failure;
+    Str cause = failure == HTTP_TIMED_OUT ? STR("timeout") : STR("network");
+    return (ReplyError){.cause = failure == HTTP_TOO_LARGE ? STR("http") : cause,
+                        .message = response->message,
+                        .retry = failure != HTTP_UNTRUSTED && failure != HTTP_TOO_LARGE,
+                        .stop = failure == HTTP_UNTRUSTED,
+                        .after = NAN};
+}
+
+Turn sample_turn_from_response(const Sample *sample, const HttpResponse *response) {
+    Turn turn = {.latency_ms = NAN, .first_token_ms = NAN};
+    if (response->failure != HTTP_ANSWERED) {
+        turn.failure = describe_failure(response);
+    } else {
+        turn.status = response->status;
+        turn.headers = response->headers;
+        turn.latency_ms = milliseconds(response->seconds);
+        turn.response = response->body;
+        // An answer is judged as it came, and its secrets are hidden as it is stored.
+        if (!succeeded(turn.status))
+            turn.response = secrets_hide(sample->arena, sample->secrets, turn.response, true);
+    }
+    size_t first_output = read_reply(sample, &turn);
+    for (size_t i = 0; first_output && i < response->arrival_count && isnan(turn.first_token_ms); i++)
+        if (response->arrivals[i].length >= first_output)
+            turn.first_token_ms = fmin(milliseconds(response->arrivals[i].seconds), turn.latency_ms);
+    return turn;
+}
+
+Turn sample_turn_from_copy(const Sample *sample, const Turn *model) {
+    Turn turn = *model;
+    read_reply(sample, &turn);
+    return turn;
+}
