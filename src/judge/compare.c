@@ -180,7 +180,7 @@ static size_t *pair_items(Scoring *scoring, const Expected *list, Found found) {
     while (in_place < count && pair_worth(&pairing, in_place, in_place) == list->parts[in_place].leaves)
         in_place++;
     size_t *partners =
-        in_place == count ? NULL : matching_best(count, found.value->count, pair_worth, &pairing);
+        in_place == count ? NULL : matching_best(count, value_count(found.value), pair_worth, &pairing);
     scoring->differences = differences;
     return partners;
 }
@@ -207,7 +207,7 @@ static size_t score(Scoring *scoring, const Expected *node, Found found) {
     }
     if (node->leaves == node->is_leaf)
         return right;
-    if (value_present(found.value) && found.value->kind != node->value->kind)
+    if (value_present(found.value) && !value_is(found.value, node->value->kind))
         found = (Found){.parent = found.by_default ? PARENT_THERE : PARENT_OF_OTHER_KIND};
     return right + (node->value->kind == VALUE_ARRAY ? score_items : score_members)(scoring, node, found);
 }

@@ -73,11 +73,22 @@ static bool has_no_answer_yet(const Reading *reading) {
     return !reading->answer && !survey_saw_json(survey) && !str_trim(survey->words).length;
 }
 
+static bool used_every_token(const Question *question, const Reply *reply) {
+    return question->max_tokens > 0 && reply->usage.output >= question->max_tokens;
+}
+
+bool judge_last_call_is_cut(const Question *question, const Reply *reply) {
+    return reply->call_count > 0 && used_every_token(question, reply) &&
+           json_measure(reply->calls[reply->call_count - 1].arguments).status == JSON_CUT;
+}
+
 static bool was_truncated(Ruling *ruling, const Reading *reading) {
     const Reply *reply = reading->reply;
     double cap = ruling->question->max_tokens;
-    bool said = reply->finish == FINISH_TRUNCATED, nothing_yet = has_no_answer_yet(reading);
-    bool evident = cap > 0 && reply->usage.output >= cap && (reading->survey.unclosed || nothing_yet);
+    bool said = reply->finish == FINISH_TRUNCATED,
+         nothing_yet = !reply->call_count && has_no_answer_yet(reading);
+    bool evident = judge_last_call_is_cut(ruling->question, reply) ||
+                   (used_every_token(ruling->question, reply) && (reading->survey.unclosed || nothing_yet));
     if (!said && !evident)
         return false;
     size_t runaway = survey_runaway(ruling->text);
@@ -91,7 +102,7 @@ static bool was_truncated(Ruling *ruling, const Reading *reading) {
     }
     ruling_mark(ruling, ruling->text.length, 0);
     bool reasoned = reply->reasoning.data || reply->usage.reasoning > 0 || reading->survey.has_think;
-    if (nothing_yet && reasoned && reply->call_count == 0)
+    if (nothing_yet && reasoned)
         return ruling_set(ruling, OUTCOME_TRUNCATED, "reasoning",
                           "reasoning used up the limit of %.0f tokens before the answer began", cap);
     if (said)

@@ -38,6 +38,8 @@ Value *judge_reply(Arena *arena, const Question *question, const Reply *reply);
 // For a tool loop that was still going at `max_turns`.
 Value *judge_out_of_turns(Arena *arena, const Question *question, int max_turns);
 
+// The token limit evidently cut a call short, whatever the finish says: the reply is for judge_reply.
+bool judge_last_call_is_cut(const Question *question, const Reply *reply);
 // Checks a call of a user's tool before it runs. `parameters` is NULL when there is no such tool.
 // Returns NULL and sets `*arguments` when it may run.
 Value *judge_tool_call(Arena *arena, const Question *question, const ToolCall *call, const Schema *parameters,

@@ -6,8 +6,6 @@
 #include "report/outline.h"
 #include "run/exchange.h"
 
-Str exchange_join(Arena *arena, const StoredRun *run, const Value *pieces, bool with_files);
-
 #include <math.h>
 #include <stdint.h>
 

@@ -7,8 +7,6 @@
 #include "report/markdown_text.h"
 #include "run/exchange.h"
 
-Str exchange_join(Arena *arena, const StoredRun *run, const Value *pieces, bool with_files);
-
 #include <errno.h>
 #include <string.h>
 
