@@ -18,6 +18,8 @@
 #define LIMIT_ATTACHMENT_BYTES MEGABYTES(32)
 #define LIMIT_PLAN_SAMPLES 10000000
 #define LIMIT_RETRY_DELAY_SECONDS 300
+// Of the fields and the schema errors that the summary lists for a cell.
+#define LIMIT_TALLY_ROWS 200
 
 #define LIMIT_SCHEMA_DEPTH 2500
 #define LIMIT_SCHEMA_STEPS 5000000

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "data/value.h"
-#include "judge/outcome.h"
+#include "stats/scoreboard.h"
 
 enum { RUN_FORMAT = 1 };
 
@@ -22,6 +22,7 @@ const char *stored_run_folder(const StoredRun *run);
 const Value *stored_run_manifest(const StoredRun *run);
 // summary.json, counted from the samples on first use.
 const Value *stored_run_summary(StoredRun *run);
+const Scoreboard *stored_run_board(const StoredRun *run);
 
 bool stored_run_find_cell(const StoredRun *run, Str target, Str mode, Str shape, size_t *cell);
 bool stored_run_find_case(const StoredRun *run, Str id, size_t *test_case);
@@ -30,3 +31,5 @@ bool stored_run_find_case(const StoredRun *run, Str id, size_t *test_case);
 bool stored_run_outcome(const StoredRun *run, SampleAddress address, Outcome *outcome, double *latency_ms);
 // The sample's line, made in the arena, or NULL. Leaving out `exchanges` is much faster.
 const Value *stored_run_sample(StoredRun *run, SampleAddress address, bool with_exchanges, Arena *arena);
+// Writes the line that counts for each sample as it is, case by case. False when one cannot be read.
+bool stored_run_copy_samples(StoredRun *run, FILE *stream);

@@ -6,14 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool score_was_answered(const Score *score) {
-    return score->present && score->outcome != OUTCOME_ERROR && score->outcome != OUTCOME_REJECTED;
-}
-
-bool score_adheres(const Score *score) {
-    return score->outcome == OUTCOME_PASS || score->outcome == OUTCOME_WRONG;
-}
-
 static Share share_if(bool counted, bool hit) {
     return (Share){counted && hit, counted};
 }
@@ -242,7 +234,7 @@ Measure measure_all_repeats_pass(const Selection *selection) {
         const Score *scores = scoreboard_repeats(board, selection->cell, selected_case(selection, index));
         size_t measured = 0, passes = 0;
         for (size_t repeat = 0; repeat < board->repeats; repeat++) {
-            measured += scores[repeat].present && scores[repeat].outcome != OUTCOME_ERROR;
+            measured += score_was_measured(&scores[repeat]);
             passes += scores[repeat].outcome == OUTCOME_PASS;
         }
         Share share = share_if(measured == board->repeats, passes == board->repeats);

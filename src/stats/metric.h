@@ -61,7 +61,3 @@ Value *measure_value(Arena *arena, const Measure *measure);
 
 // Figures that the summary shows, and no gate tests.
 extern const Metric metric_input_tokens, metric_first_latency, metric_first_token;
-
-// False for a sample that is missing, an error or rejected: its tokens and time are not the model's.
-bool score_was_answered(const Score *score);
-bool score_adheres(const Score *score);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/value.h"
+#include "stats/estimate.h"
 
 #include <math.h>
 
@@ -28,6 +29,13 @@ static inline void set_text(Arena *arena, Value *object, const char *key, Str te
 // Takes the member of that name from another object.
 static inline void set_from(Arena *arena, Value *object, const char *key, const Value *other) {
     value_set(arena, object, key, value_get(other, key));
+}
+
+static inline void set_difference(Arena *arena, Value *object, const Difference *difference) {
+    set_figure(arena, object, "difference", difference->value);
+    set_figure(arena, object, "low", difference->low);
+    set_figure(arena, object, "high", difference->high);
+    set_count(arena, object, "cases", difference->cases);
 }
 
 static inline Value *array_of_texts(Arena *arena, const StrList *texts) {

@@ -2,13 +2,18 @@
 
 #include "base/limits.h"
 
-bool scoreboard_start(Arena *arena, Scoreboard *board, size_t cells, size_t cases, long long repeats) {
+#include <stdlib.h>
+
+bool scoreboard_start(Arena *arena, Scoreboard *board, size_t cells, size_t cases, const Value *settings) {
+    long long repeats = value_as_integer(value_get(settings, "repeats"), 0);
     if (repeats < 1 || (double)repeats * (double)(cases ? cases : 1) > LIMIT_PLAN_SAMPLES)
         return false;
     *board = (Scoreboard){
         .cells = ARENA_ARRAY(arena, BoardCell, cells),
         .cases = ARENA_ARRAY(arena, BoardCase, cases),
         .repeats = (size_t)repeats,
+        .regress_on = value_get(settings, "regress_on"),
+        .max_errors = value_as_double(value_get(settings, "max_errors"), 0),
     };
     return true;
 }
@@ -68,6 +73,28 @@ bool scoreboard_find_case(const Scoreboard *board, Str id, size_t *test_case) {
     return id.data && table_get_index(&board->case_index, id, test_case);
 }
 
+const BoardCell *scoreboard_twin(const Scoreboard *board, const BoardCell *cell) {
+    size_t twin;
+    bool found = scoreboard_find_cell(board, cell->target, cell->mode, cell->shape, &twin);
+    return found && board->cells[twin].scores ? &board->cells[twin] : NULL;
+}
+
+static int compare_ids(const void *left, const void *right) {
+    return str_compare((*(const BoardCase *const *)left)->id, (*(const BoardCase *const *)right)->id);
+}
+
+const size_t *scoreboard_sorted_cases(Arena *arena, const Scoreboard *board) {
+    const BoardCase **sorted = memory_new(board->case_count, sizeof(const BoardCase *));
+    size_t *order = ARENA_ARRAY(arena, size_t, board->case_count);
+    for (size_t index = 0; index < board->case_count; index++)
+        sorted[index] = &board->cases[index];
+    qsort(sorted, board->case_count, sizeof(const BoardCase *), compare_ids);
+    for (size_t index = 0; index < board->case_count; index++)
+        order[index] = (size_t)(sorted[index] - board->cases);
+    free(sorted);
+    return order;
+}
+
 void scoreboard_count(const Scoreboard *board, const BoardCell *cell, SampleCounts *counts) {
     for (size_t test_case = 0; cell->scores && test_case < board->case_count; test_case++) {
         if (board->cases[test_case].elsewhere)
@@ -91,6 +118,16 @@ bool counts_all_rejected(const SampleCounts *counts) {
 
 bool counts_over_error_limit(const SampleCounts *counts, double max_errors) {
     return (double)counts->outcomes[OUTCOME_ERROR] > (max_errors + ROUNDING_SLACK) * (double)counts->samples;
+}
+
+bool scoreboard_is_measured(const Scoreboard *board) {
+    for (size_t cell = 0; cell < board->cell_count; cell++) {
+        SampleCounts counts = {0};
+        scoreboard_count(board, &board->cells[cell], &counts);
+        if (counts.samples < counts.planned || counts_over_error_limit(&counts, board->max_errors))
+            return false;
+    }
+    return true;
 }
 
 Value *board_cell_name(Arena *arena, const BoardCell *cell) {

@@ -26,6 +26,19 @@ typedef struct Score {
     bool present : 1, recoverable : 1, first : 1, broke_schema : 1, order_known : 1, in_order : 1;
 } Score;
 
+static inline bool score_was_measured(const Score *score) {
+    return score->present && score->outcome != OUTCOME_ERROR;
+}
+
+// The tokens and time of any other sample are not the model's.
+static inline bool score_was_answered(const Score *score) {
+    return score_was_measured(score) && score->outcome != OUTCOME_REJECTED;
+}
+
+static inline bool score_adheres(const Score *score) {
+    return score->outcome == OUTCOME_PASS || score->outcome == OUTCOME_WRONG;
+}
+
 typedef struct BoardCase {
     Str id, digest;
     const Value *tags; // NULL when it has none
@@ -38,6 +51,7 @@ typedef struct BoardCell {
     Str target, mode, shape;
     const Value *record; // as run.json or the baseline has it
     Score *scores;       // case by case, then repeat by repeat; NULL when the cell is skipped
+    const Value *setup;  // what a comparison watches for change: model, prompt, schema, parameters
     StrList served_models;
 } BoardCell;
 
@@ -45,12 +59,14 @@ typedef struct Scoreboard {
     BoardCell *cells;
     BoardCase *cases;
     size_t cell_count, case_count, repeats, score_count;
-    const Value *field_sets;
+    const Value *field_sets, *regress_on;
+    double max_errors;
     Table cell_index, case_index;
 } Scoreboard;
 
-// Makes room. False when the plan would be over LIMIT_PLAN_SAMPLES, or a count is out of range.
-bool scoreboard_start(Arena *arena, Scoreboard *board, size_t cells, size_t cases, long long repeats);
+// Makes room. `settings` has `repeats`, `regress_on` and `max_errors`. False when the repeats are out of
+// range.
+bool scoreboard_start(Arena *arena, Scoreboard *board, size_t cells, size_t cases, const Value *settings);
 // Both are false when the name is missing or taken; adding a cell also when it passes the limit.
 bool scoreboard_add_case(Arena *arena, Scoreboard *board, BoardCase test_case);
 // Add the cases first. `record` has `target`, `mode`, `shape`, and perhaps `skipped`.
@@ -58,6 +74,10 @@ bool scoreboard_add_cell(Arena *arena, Scoreboard *board, const Value *record);
 
 bool scoreboard_find_cell(const Scoreboard *board, Str target, Str mode, Str shape, size_t *cell);
 bool scoreboard_find_case(const Scoreboard *board, Str id, size_t *test_case);
+// The board's cell with the name of `cell`, unless that is skipped; else NULL.
+const BoardCell *scoreboard_twin(const Scoreboard *board, const BoardCell *cell);
+// The indexes of the cases, in the order of their ids.
+const size_t *scoreboard_sorted_cases(Arena *arena, const Scoreboard *board);
 
 // A case's scores in a cell that is not skipped, one a repeat.
 static inline Score *scoreboard_repeats(const Scoreboard *board, const BoardCell *cell, size_t test_case) {
@@ -75,6 +95,8 @@ size_t counts_measured(const SampleCounts *counts);
 // The provider took none of the requests that reached it.
 bool counts_all_rejected(const SampleCounts *counts);
 bool counts_over_error_limit(const SampleCounts *counts, double max_errors);
+// No planned sample is missing, and no cell is over the limit on errors.
+bool scoreboard_is_measured(const Scoreboard *board);
 
 // A new object that starts with the cell's `target`, `mode` and `shape`.
 Value *board_cell_name(Arena *arena, const BoardCell *cell);

@@ -1,0 +1,11 @@
+// The end of a run: its reports, its table on the terminal, and its exit code.
+#pragma once
+
+#include "cli/command.h"
+#include "run/stored.h"
+
+// The caller holds the folder's lock. A run that cannot be read, or whose reports cannot be written,
+// gives EXIT_UNMEASURED.
+ExitCode finish_run(const char *folder, bool quiet);
+// The same for a run that is open already.
+ExitCode finish_stored_run(StoredRun *run, bool quiet);

@@ -1,0 +1,195 @@
+#include "stats/gate_check.h"
+
+#include "base/unicode.h"
+#include "stats/gate.h"
+#include "stats/record.h"
+#include "stats/requirement.h"
+#include "stats/sentence.h"
+
+enum { CELLS_NAMED = 4, CASES_NAMED = 3, CASE_ID_BYTES = 60 };
+
+typedef struct Check {
+    Arena *scratch;
+    const Value *gate;
+    Requirement requirement;
+    Selection selection;
+} Check;
+
+// How one cell stands. `figure` is what was held against the bound.
+typedef struct Standing {
+    bool holds;
+    double figure;
+    Str text;
+} Standing;
+
+static Standing check_whole_cell(const Check *check) {
+    const Metric *metric = check->requirement.metric;
+    Measure measure = metric_measure(metric, &check->selection);
+    Standing standing = {.figure = measure.value};
+    if (value_is_true(value_get(check->gate, "confident")))
+        standing.figure = check->requirement.at_most ? measure.high : measure.low;
+    standing.holds = requirement_holds(&check->requirement, standing.figure);
+    if (isnan(measure.value))
+        standing.text = STR("has nothing to count");
+    else if (metric->unit == UNIT_RATE)
+        standing.text = str_format(check->scratch, "is at %s", sentence_rate(check->scratch, &measure).data);
+    else
+        standing.text = str_format(check->scratch, "is at %s",
+                                   sentence_figure(check->scratch, metric->unit, measure.value).data);
+    if (!standing.holds && requirement_holds(&check->requirement, measure.value))
+        standing.text =
+            str_format(check->scratch, "%s, but its interval reaches past the bound", standing.text.data);
+    return standing;
+}
+
+// Whether a rate would count the case, had its samples passed.
+static bool metric_concerns(const Metric *metric, const Selection *one) {
+    const BoardCase *test_case = &one->board->cases[one->cases[0]];
+    if (metric->unit != UNIT_RATE)
+        return true;
+    Score passed = *scoreboard_repeats(one->board, one->cell, one->cases[0]);
+    if (!passed.present)
+        passed.leaves.total = passed.valued_leaves.total = test_case->field_set != 0;
+    passed.outcome = OUTCOME_PASS;
+    return metric->share(&passed, test_case->expect_refusal).total > 0;
+}
+
+static Standing check_each_case(const Check *check) {
+    const Metric *metric = check->requirement.metric;
+    StrList missed = {0};
+    size_t concerned = 0;
+    double worst = NAN;
+    for (size_t index = 0; index < check->selection.case_count; index++) {
+        Selection one = {check->selection.board, check->selection.cell, &check->selection.cases[index], 1};
+        double figure = metric_measure(metric, &one).value;
+        if (isnan(figure) && !metric_concerns(metric, &one))
+            continue;
+        concerned++;
+        worst = check->requirement.at_most ? fmax(worst, figure) : fmin(worst, figure);
+        if (requirement_holds(&check->requirement, figure))
+            continue;
+        Str label = one.board->cases[one.cases[0]].id;
+        if (missed.count <= CASES_NAMED)
+            label = str_format(
+                check->scratch, "%s (%s)", unicode_excerpt(check->scratch, label, CASE_ID_BYTES).data,
+                isnan(figure) ? "not measured" : sentence_figure(check->scratch, metric->unit, figure).data);
+        str_list_add(check->scratch, &missed, label);
+    }
+    const char *cases = format_plural(check->scratch, concerned, "case").data;
+    if (!concerned)
+        return (Standing){false, NAN, STR("has nothing to count")};
+    if (!missed.count)
+        return (Standing){true, worst,
+                          str_format(check->scratch, "meets it in %s of %s",
+                                     format_count(check->scratch, (double)concerned).data, cases)};
+    return (Standing){false, worst,
+                      str_format(check->scratch, "misses it in %s of %s: %s",
+                                 format_count(check->scratch, (double)missed.count).data, cases,
+                                 sentence_list(check->scratch, &missed, CASES_NAMED).data)};
+}
+
+static Selection select_cases(Arena *arena, const Scoreboard *board, const Value *gate) {
+    size_t *cases = ARENA_ARRAY(arena, size_t, board->case_count), count = 0;
+    for (size_t index = 0; index < board->case_count; index++)
+        if (gate_matches_tags(gate, board->cases[index].tags))
+            cases[count++] = index;
+    return (Selection){board, NULL, cases, count};
+}
+
+static Str describe_misses(Arena *arena, const StrList *misses, size_t matched) {
+    Buffer detail = {0};
+    if (matched > 1)
+        buffer_format(&detail, "fails in %zu of %zu cells: ", misses->count, matched);
+    for (size_t index = 0; index < misses->count && index < CELLS_NAMED; index++)
+        buffer_format(&detail, "%s%s", index ? "; " : "", misses->items[index].data);
+    if (misses->count > CELLS_NAMED)
+        buffer_format(&detail, "; and %zu more", misses->count - CELLS_NAMED);
+    return buffer_finish(&detail, arena);
+}
+
+// Adds the cells that miss the gate to `failed_cells`.
+static bool check_cells(Arena *arena, Check *check, const Scoreboard *board, Value *failed_cells,
+                        Str *detail) {
+    check->selection = select_cases(check->scratch, board, check->gate);
+    StrList misses = {0};
+    Standing closest = {0};
+    size_t matched = 0;
+    for (const BoardCell *cell = board->cells; cell < board->cells + board->cell_count; cell++) {
+        if (!cell->scores || !gate_matches_cell(check->gate, cell->target, cell->mode, cell->shape))
+            continue;
+        check->selection.cell = cell;
+        Standing standing = value_get(check->gate, "per") ? check_each_case(check) : check_whole_cell(check);
+        standing.text = str_format(check->scratch, "%s %s",
+                                   format_cell_name(check->scratch, cell->record).data, standing.text.data);
+        if (!standing.holds) {
+            str_list_add(check->scratch, &misses, standing.text);
+            value_push(arena, failed_cells, board_cell_name(arena, cell));
+        }
+        if (!matched++ || (check->requirement.at_most ? standing.figure > closest.figure
+                                                      : standing.figure < closest.figure))
+            closest = standing;
+    }
+    if (!matched)
+        *detail = STR("it matches no cell that ran");
+    else if (misses.count)
+        *detail = describe_misses(check->scratch, &misses, matched);
+    else if (matched > 1)
+        *detail =
+            str_format(check->scratch, "holds in all %zu cells; the closest, %s", matched, closest.text.data);
+    else
+        *detail = closest.text;
+    return matched && !misses.count;
+}
+
+// JUnit readers drop a test whose name they have seen, so a repeated gate gets a number.
+static Str name_gate(Arena *arena, const Value *gate, Table *names) {
+    static const char *const filters[] = {"target", "mode", "shape", "tag", "per"};
+    Buffer name = {0};
+    buffer_add(&name, str_trim(text_of(gate, "require")));
+    size_t bare = name.length;
+    for (size_t index = 0; index < COUNT_OF(filters); index++)
+        if (text_of(gate, filters[index]).data)
+            buffer_format(&name, "%s%s %s", name.length == bare ? " (" : ", ", filters[index],
+                          text_of(gate, filters[index]).data);
+    if (value_is_true(value_get(gate, "confident")))
+        buffer_format(&name, "%sconfident", name.length == bare ? " (" : ", ");
+    buffer_add_text(&name, name.length > bare ? ")" : "");
+    Str text = buffer_finish(&name, arena);
+    size_t earlier = 0;
+    table_get_index(names, text, &earlier);
+    table_put_index(arena, names, text, earlier + 1);
+    return earlier ? str_format(arena, "%s #%zu", text.data, earlier + 1) : text;
+}
+
+static Value *check_gate(Arena *arena, const Scoreboard *board, const Value *gate, Str name, bool is_shard) {
+    Arena scratch = {0};
+    Check check = {&scratch, gate};
+    Problem problem = {0};
+    Value *result = value_object(arena), *failed_cells = value_array(arena);
+    bool skipped = is_shard || value_is_true(value_get(gate, "skipped")), passed = skipped;
+    Str detail;
+    if (skipped)
+        detail = is_shard ? STR("applied when the shards are merged")
+                          : STR("the filters leave it nothing to test");
+    else if (!requirement_read(value_get(gate, "require"), &check.requirement, &problem))
+        detail = str_from(problem.message);
+    else
+        passed = check_cells(arena, &check, board, failed_cells, &detail);
+    set_text(arena, result, "name", name);
+    set_flag(arena, result, "passed", passed);
+    set_flag(arena, result, "skipped", skipped);
+    set_text(arena, result, "detail", detail);
+    value_set(arena, result, "failed_cells", failed_cells);
+    arena_free(&scratch);
+    return result;
+}
+
+Value *gates_check(Arena *arena, const Scoreboard *board, const Value *gates, bool is_shard) {
+    Value *results = value_array(arena);
+    Table names = {0};
+    for (size_t index = 0; index < value_count(gates); index++) {
+        const Value *gate = value_at(gates, index);
+        value_push(arena, results, check_gate(arena, board, gate, name_gate(arena, gate, &names), is_shard));
+    }
+    return results;
+}
