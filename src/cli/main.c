@@ -16,7 +16,7 @@
     /* - */ \
     X(validate) \
     /* - */ \
-    /* X(lint) X(reshape) */ \
+    X(lint) X(reshape) \
     /* - */ \
     /* X(probe) */ \
     /* - */ \

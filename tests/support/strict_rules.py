@@ -123,7 +123,7 @@ def gemini_faults(schema, nodes):
 
 def faults(schema, dialect):
     """What the provider would object to. llama.cpp objects to nothing."""
-    if dialect == "llamacpp":
+    if dialect == "llamacpp" or (dialect == "gemini" and isinstance(schema, bool)):
         return []
     everything = list(subschemas(schema))
     nodes = [node for node in everything if isinstance(node, dict)]

@@ -1,12 +1,23 @@
 -- llama.cpp compiles a schema to a grammar, and skips without a word what it cannot express.
+local node = require("shapecheck.schema.node")
 local set = require("shapecheck.schema.keywords").set
+local tests = require("shapecheck.lint.value_tests")
+
+local keywords = set(
+    [[uniqueItems contains minContains maxContains prefixItems patternProperties not if then else
+    dependentSchemas dependencies $anchor]],
+    "ignored"
+)
+set(
+    [[multipleOf minProperties maxProperties propertyNames dependentRequired unevaluatedItems
+    unevaluatedProperties]],
+    "unconfirmed",
+    keywords
+)
 
 local integer_bound = {
     accepts = function(_, schema)
-        local types = require("shapecheck.schema.node").set_of(
-            type(schema.type) == "table" and schema.type or { schema.type }
-        )
-        return types.integer == true and not types.number
+        return schema.type ~= nil and (node.is(schema, "integer"))
     end,
     only = "on integers",
     stance = "ignored",
@@ -17,15 +28,10 @@ return {
     title = "llama.cpp",
     date = "2026-12-25",
     sources = { "https://github.com/ggml-org/llama.cpp/blob/master/grammars/README.md" },
-    keywords = set(
-        "multipleOf minProperties maxProperties propertyNames dependentRequired unevaluatedItems unevaluatedProperties",
-        "unconfirmed",
-        set(
-            "uniqueItems contains minContains maxContains not if then else dependentSchemas dependencies patternProperties",
-            "ignored"
-        )
-    ),
+    keywords = keywords,
+    union_siblings = "ignored",
     narrower = {
+        format = tests.string_formats("date-time time date uuid", "ignored"),
         minimum = integer_bound,
         maximum = integer_bound,
         exclusiveMinimum = integer_bound,

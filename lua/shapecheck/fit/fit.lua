@@ -6,7 +6,23 @@ local refusal = require("shapecheck.schema.refusal")
 ---@class Fitted: Shaped
 ---@field changes Change[]
 
-local function fit_document(schema, dialect, object_root, savings)
+-- A definition that nothing fits may have been referred to before that was known.
+local function replace_impossible(fitting, document)
+    for _, name in ipairs(document.order) do
+        if rawget(document.definitions, name) == false then
+            document.definitions[name] = shapecheck.object("type", "null")
+            fitting:note_at(
+                fitting.walk.source:place(name):sub(2),
+                "untyped",
+                "widens",
+                "a definition that nothing fits becomes null"
+            )
+        end
+    end
+end
+
+local function fit_document(schema, dialect, object_root, too_large)
+    local savings = require("shapecheck.fit.savings").new(too_large, dialect)
     local codec = require("shapecheck.schema.codec")
     local fitting = require("shapecheck.fit.fitting").new(dialect, savings)
     local document, mapped = require("shapecheck.schema.read")(schema), nil
@@ -23,7 +39,10 @@ local function fit_document(schema, dialect, object_root, savings)
     end
     if document.root == false then
         refusal.raise("no value fits the schema")
-    elseif dialect.required_recursion then
+    elseif dialect.untyped then
+        replace_impossible(fitting, document)
+    end
+    if dialect.required_recursion then
         require("shapecheck.fit.recursion")(fitting, document)
     end
     if object_root or dialect.other_root then
@@ -55,20 +74,6 @@ local function first_error(schema, dialect, object_root)
     end
 end
 
----@return Savings
-local function plan_savings(schema, dialect)
-    local counts, room = require("shapecheck.lint.measure").all(schema), {}
-    for _, limit in ipairs(dialect.limits) do
-        room[limit.measure] = limit.stance == "rejected" and limit.most - counts[limit.measure]
-            or room[limit.measure]
-    end
-    return {
-        optional = -(room.optional or 0),
-        unions = math.max(room.unions or 0, 0),
-        long_enums = math.min(room.enum_values or 0, room.enum_characters or 0, room.characters or 0) < 0,
-    }
-end
-
 local function needs_fitting(schema, dialect, object_root)
     for _, finding in ipairs(check(schema, dialect, object_root)) do
         if finding.severity == "error" or not finding.rule:find("^limit%-") then
@@ -85,7 +90,7 @@ local function fit(schema, dialect, object_root)
     local fitted = fit_document(schema, dialect, object_root)
     local fault = first_error(fitted.schema, dialect, object_root)
     if fault and fault.rule:find("^limit%-") then
-        local smaller = fit_document(schema, dialect, object_root, plan_savings(fitted.schema, dialect))
+        local smaller = fit_document(schema, dialect, object_root, fitted.schema)
         if not first_error(smaller.schema, dialect, object_root) then
             return smaller
         end

@@ -9,18 +9,14 @@ local rules = require("shapecheck.lint.rules")
 local types = require("shapecheck.fit.types")
 local untangle = require("shapecheck.fit.untangle")
 
----What a second pass does to get under a dialect's limits.
----@class Savings
----@field optional? integer how many optional properties to make required
----@field unions? integer how many more union-typed properties there is room for
----@field long_enums? boolean move them into descriptions
-
 ---@class Fitting
 ---@field dialect Dialect
 ---@field walk Walk
 ---@field changes Change[]
 ---@field mapping string[]
----@field private savings Savings
+---@field savings Savings
+---@field minds_absence table<table, boolean?> entered objects whose rules tell absent from null
+---@field private saw_absence? boolean in the subschema being entered
 ---@field private said table<string, true>
 local Fitting = {}
 Fitting.__index = Fitting
@@ -28,13 +24,17 @@ Fitting.__index = Fitting
 -- A subschema longer than this would bury the description.
 local REMARK_BYTES = 200
 local WORTH_A_REMARK = keywords.set("default examples")
+-- Zod bounds every integer by this.
+local SAFE_INTEGER = 9007199254740991
+-- These may forbid a key, so a null that is only there because all keys are required must go again.
+local ABOUT_ABSENCE = keywords.set("oneOf not if dependentRequired dependentSchemas maxProperties")
 
 ---@param dialect Dialect
----@param savings? Savings
+---@param savings Savings
 ---@return Fitting
 function Fitting.new(dialect, savings)
-    local fitting =
-        { dialect = dialect, savings = savings or {}, changes = shapecheck.array(), mapping = {}, said = {} }
+    local fitting = { dialect = dialect, savings = savings, changes = shapecheck.array(), mapping = {} }
+    fitting.said, fitting.minds_absence = {}, {}
     return setmetatable(fitting, Fitting)
 end
 
@@ -83,27 +83,19 @@ end
 ---@return boolean
 function Fitting:objects_to(schema, keyword)
     return rules.objection(self.dialect, schema, keyword) ~= nil
-        or (keyword == "enum" and self.savings.long_enums == true and #schema.enum > measure.LONG_ENUM)
+        or (keyword == "enum" and self.savings.long_enums and #schema.enum > measure.LONG_ENUM)
 end
 
----Whether to make an optional property required, where a dialect limits how many there are.
----@param property Json
----@param nullable boolean
----@return boolean
-function Fitting:trade_optional(property, nullable)
-    local savings = self.savings
-    local cost = (nullable or property.anyOf or type(property.type) == "table") and 0 or 1
-    if (savings.optional or 0) <= 0 or cost > savings.unions then
-        return false
-    end
-    savings.optional, savings.unions = savings.optional - 1, savings.unions - cost
-    return true
+local function is_trivial(keyword, value)
+    return value == shapecheck.null
+        or keyword:find("^unevaluated")
+        or (keyword == "uniqueItems" and not value)
+        or (value == SAFE_INTEGER and keyword == "maximum")
+        or (value == -SAFE_INTEGER and keyword == "minimum")
 end
 
 local function remark_for(keyword, value)
-    if not (keywords.constrains[keyword] or WORTH_A_REMARK[keyword]) or value == shapecheck.null then
-        return nil
-    elseif (keyword == "uniqueItems" and not value) or keyword:find("^unevaluated") then
+    if not (keywords.constrains[keyword] or WORTH_A_REMARK[keyword]) or is_trivial(keyword, value) then
         return nil
     end
     local remark = node.spell(keyword, value)
@@ -128,6 +120,7 @@ function Fitting:set_aside(schema, names)
             message
         )
         remarks[#remarks + 1], result[keyword] = remark, nil
+        self.saw_absence = self.saw_absence or ABOUT_ABSENCE[keyword]
     end
     return #remarks > 0 and node.remark(result, table.concat(remarks, ", ")) or result
 end
@@ -136,21 +129,41 @@ end
 function Fitting:set_aside_objections(schema)
     local names = {}
     for keyword in pairs(schema) do
-        local goes_to_pairs = keyword == "propertyNames" and objects.has_pairs(self, schema)
-        names[#names + 1] = not goes_to_pairs and self:objects_to(schema, keyword) and keyword or nil
+        local is_for_later = keyword == "prefixItems"
+            or (keyword == "propertyNames" and objects.has_pairs(self, schema))
+        names[#names + 1] = not is_for_later and self:objects_to(schema, keyword) and keyword or nil
     end
     return self:set_aside(schema, names)
 end
 
 ---@private
-function Fitting:settle_union(schema)
-    for _, branch in ipairs(self.dialect.untyped and (schema.anyOf or schema.oneOf) or {}) do
-        if node.has_only((self.walk.source:resolve(branch))) then
-            return node.annotations(schema)
+function Fitting:note_one_of()
+    self:note_at(self.walk.path .. "/oneOf", "keyword", "widens", "`oneOf` becomes `anyOf`")
+end
+
+local function takes_anything(document, schema, seen)
+    schema = document:resolve(schema)
+    local branches = type(schema) == "table" and (schema.anyOf or schema.oneOf)
+    if not branches or seen[branches] or not node.has_only(schema, { anyOf = true, oneOf = true }) then
+        return node.has_only(schema)
+    end
+    seen[branches] = true
+    for _, branch in ipairs(branches) do
+        if takes_anything(document, branch, seen) then
+            return true
         end
     end
+    return false
+end
+
+---@private
+function Fitting:settle_union(schema)
+    -- JSON text could not be told from a branch that is a string, so the whole union travels that way.
+    if self.dialect.untyped and takes_anything(self.walk.source, schema, {}) then
+        return node.annotations(schema)
+    end
     if schema.oneOf and self:objects_to(schema, "oneOf") then
-        self:note_at(self.walk.path .. "/oneOf", "keyword", "widens", "`oneOf` becomes `anyOf`")
+        self:note_one_of()
         return node.with(schema, "oneOf", nil, "anyOf", schema.oneOf, "discriminator", nil)
     end
     return schema
@@ -169,9 +182,19 @@ function Fitting:settle_plain(plain)
     return schema
 end
 
+local function is_unchanged(schema, original)
+    for keyword, value in pairs(schema) do
+        if original[keyword] ~= value then
+            return false
+        end
+    end
+    return #shapecheck.keys(schema) == #shapecheck.keys(original)
+end
+
 ---@param original Json
 ---@return Json
 function Fitting:enter(original)
+    self.saw_absence = false
     local schema = type(original) == "table" and untangle(self, original)
     if original == true then
         return original
@@ -180,7 +203,12 @@ function Fitting:enter(original)
     elseif schema and not schema["$ref"] then
         schema = self:settle_plain(schema)
     end
-    return schema and self:set_aside_objections(schema)
+    if not schema then
+        return false
+    end
+    schema = self:set_aside_objections(schema)
+    self.minds_absence[schema] = self.saw_absence
+    return is_unchanged(schema, original) and original or schema
 end
 
 ---@type Codec
@@ -217,14 +245,17 @@ function Fitting:leave(schema, entered)
         return nil
     elseif self.dialect.untyped and node.has_only(schema) then
         self:note("untyped", "same", "a value of any type travels as JSON text in a string")
-        self:explain('Parse each string that is described as "JSON text".')
-        return node.remark(node.with(schema, "type", "string"), "JSON text"), JSON_TEXT
+        self:explain("Parse each string that is described as JSON text.")
+        return node.remark(node.with(schema, "type", "string"), "any value, written as JSON text"), JSON_TEXT
     elseif schema == true then
         return nil
     elseif schema.anyOf then
+        if entered.oneOf then
+            self:note_one_of()
+        end
         return possible_branches(schema)
-    elseif self.dialect.untyped and schema.items == false then
-        return self:set_aside_objections(types.settle_items(self, schema))
+    elseif schema.prefixItems or schema.items == false then
+        return types.finish_items(self, schema)
     elseif self.dialect.open_objects and node.set_of(node.types(schema)).object then
         return objects.close(self, schema, entered)
     end

@@ -149,12 +149,12 @@ local function with_pairs(fitting, schema, entered)
         extra_codec(entered.properties, name)
 end
 
-local function require_properties(fitting, schema)
+local function require_properties(fitting, schema, minds_absence)
     return members.require_all(schema, fitting.walk.result, function(name, nullable)
         if
             not (
                 fitting.dialect.optional_properties
-                or fitting:trade_optional(schema.properties[name], nullable)
+                or fitting.savings:trade_optional(schema.properties[name], nullable)
             )
         then
             return false
@@ -167,12 +167,44 @@ local function require_properties(fitting, schema)
             )
         else
             fitting:note_property(name, "optional", "same", "the property is required, with null for absent")
+        end
+        if not nullable then
             fitting:explain(
                 "Leave out each null that stands for an optional property, unless the original allows null there."
             )
+        elseif minds_absence then
+            fitting:explain(
+                "Leave out the null of an optional property in an object with rules about which keys it has."
+            )
         end
+        return true, minds_absence
+    end)
+end
+
+local function save_unions(fitting, schema)
+    return members.drop_nulls(schema, fitting.walk, function(name, required, stripped)
+        local property = schema.properties[name]
+        local has_default = stripped.default ~= nil
+        if has_default or not fitting.savings:trade_union(property, stripped, required) then
+            return false
+        end
+        local message = "the property is optional, with absent for null, to stay under the limit on unions"
+        fitting:note_property(name, "limit-unions", required and "same" or "narrows", message)
+        fitting:explain(
+            "Put null for each absent property that allows null in the original, and not as sent."
+        )
         return true
     end)
+end
+
+local function settle_missing(fitting, schema, entered)
+    local required, fills = require_properties(fitting, schema, fitting.minds_absence[entered])
+    schema = required or schema
+    if not fitting.savings:needs_unions() or fitting.minds_absence[entered] then
+        return schema, fills
+    end
+    local stripped, drops = save_unions(fitting, schema)
+    return stripped or schema, codec.chain(fills, drops)
 end
 
 local function without_forbidden(fitting, schema)
@@ -202,8 +234,8 @@ function objects.close(fitting, schema, entered)
     if not possible then
         return false
     end
-    local required, nulls = require_properties(fitting, possible)
-    schema = required or possible
+    local nulls
+    schema, nulls = settle_missing(fitting, possible, entered)
     if objects.has_pairs(fitting, schema) then
         local paired, pairs_codec = with_pairs(fitting, schema, entered)
         return paired, codec.chain(nulls, pairs_codec)

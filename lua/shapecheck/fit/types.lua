@@ -106,41 +106,48 @@ function types.any_of(schemas)
     return #distinct > 1 and object("anyOf", distinct) or distinct[1] or false
 end
 
-local function without_positions(fitting, schema)
-    local positions = schema.prefixItems
-    local result = fitting:set_aside(schema, { "prefixItems" })
-    local kinds = table.move(positions, 1, #positions, 1, {})
+local function end_after_positions(fitting, schema)
+    local count = #schema.prefixItems
+    local is_bounded = schema.maxItems and schema.maxItems <= count
     if schema.items and not node.has_only(schema.items) then
-        kinds[#kinds + 1] = schema.items
-    elseif not (schema.maxItems and schema.maxItems <= #positions) then
-        result.maxItems = #positions
-        if schema.items ~= false then
-            fitting:note(
-                "keyword",
-                "narrows",
-                "the array has no room for items after its %d positions",
-                #positions
-            )
-        end
+        return schema
+    elseif schema.items ~= false and not is_bounded then
+        fitting:note("keyword", "narrows", "the array has no room for items after its %d positions", count)
     end
-    result.items = types.any_of(kinds)
-    return result
+    return node.with(schema, "items", false, "maxItems", is_bounded and schema.maxItems or count)
 end
 
+---Before its items are fitted. Positions stay until then, so that each is mapped by its own schema.
 ---@param fitting Fitting
 ---@param schema table an array
 ---@return table
 function types.settle_items(fitting, schema)
     if schema.prefixItems and fitting:objects_to(schema, "prefixItems") then
-        schema = without_positions(fitting, schema)
-    end
-    if fitting.dialect.untyped and schema.items == false then
-        fitting:note("untyped", "same", "an array that takes no items gets `maxItems: 0`")
-        return node.with(schema, "items", object("type", "null"), "maxItems", 0)
+        return end_after_positions(fitting, schema)
     elseif fitting.dialect.untyped and schema.items == nil then
         return node.with(schema, "items", true)
     end
     return schema
+end
+
+---After its items are fitted.
+---@param fitting Fitting
+---@param schema table an array
+---@return table? changed
+function types.finish_items(fitting, schema)
+    local changed = nil
+    if schema.prefixItems and fitting:objects_to(schema, "prefixItems") then
+        local kinds = table.move(schema.prefixItems, 1, #schema.prefixItems, 1, {})
+        kinds[#kinds + 1] = schema.items
+        changed = node.with(fitting:set_aside(schema, { "prefixItems" }), "items", types.any_of(kinds))
+    end
+    if fitting.dialect.untyped and (changed or schema).items == false then
+        fitting:note("untyped", "same", "an array that takes no items gets `maxItems: 0`")
+        changed = node.with(changed or schema, "items", object("type", "null"), "maxItems", 0)
+        return fitting:objects_to(changed, "maxItems") and fitting:set_aside(changed, { "maxItems" })
+            or changed
+    end
+    return changed
 end
 
 return types

@@ -156,5 +156,9 @@ return function(fitting, schema)
     elseif whole.lossy then
         fitting:note("all-of", effect, "of two constraints that cannot be merged, the first stays")
     end
-    return whole.base and split_unions(fitting, declare_conditional(fitting.walk, whole.base), whole.unions)
+    local base = whole.base
+    if base and fitting.dialect.open_objects then
+        base = declare_conditional(fitting.walk, base)
+    end
+    return base and split_unions(fitting, base, whole.unions)
 end

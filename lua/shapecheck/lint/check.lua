@@ -126,8 +126,8 @@ local function check_type(dialect, schema, path, report)
             mend
         )
     end
-    if schema.anyOf and (schema.type or schema.properties) then
-        local subject = "`anyOf` beside `type` or `properties`"
+    if (schema.anyOf or schema.oneOf) and (schema.type or schema.properties) then
+        local subject = "a union beside `type` or `properties`"
         report(dialect.union_siblings, path, "union-siblings", subject, "repeat those in each branch")
     end
     if types.object and (schema.properties or not combined) then
@@ -225,16 +225,13 @@ return function(schema, dialect, object_root)
         if stance then
             local message = ("%s %s"):format(subject, VERBS[stance])
                 .. (only and ": it works only " .. only or "")
-            table.insert(
-                findings,
-                {
-                    path = path,
-                    rule = rule,
-                    severity = rules.severity(stance),
-                    message = message,
-                    mend = mend,
-                }
-            )
+            table.insert(findings, {
+                path = path,
+                rule = rule,
+                severity = rules.severity(stance),
+                message = message,
+                mend = mend,
+            })
         end
     end
     if not rules.is_object_root(schema) then

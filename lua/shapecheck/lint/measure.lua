@@ -24,8 +24,11 @@ local function length(value)
     return utf8.len(text, 1, -1, true) or #text
 end
 
-local function is_union(schema)
-    return type(schema) == "table" and (schema.anyOf or schema.oneOf or type(schema.type) == "table") and true
+---@param schema Json
+---@return boolean
+function measure.is_union(schema)
+    return type(schema) == "table"
+        and (schema.anyOf ~= nil or schema.oneOf ~= nil or type(schema.type) == "table")
 end
 
 local function add_counts(schema, counts)
@@ -45,7 +48,7 @@ local function add_counts(schema, counts)
         if keyword == "properties" then
             counts.properties = counts.properties + 1
             counts.optional = counts.optional + (required[key] and 0 or 1)
-            counts.unions = counts.unions + (is_union(child) and 1 or 0)
+            counts.unions = counts.unions + (measure.is_union(child) and 1 or 0)
         end
         if keyword == "properties" or keyword == "$defs" or keyword == "definitions" then
             counts.characters = counts.characters + length(key)

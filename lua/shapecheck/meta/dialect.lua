@@ -21,7 +21,7 @@
 ---@field untyped? Stance a subschema that names no type, or an array that does not describe its items
 ---@field type_lists? Stance
 ---@field enum_type_lists? Stance `enum` beside a list of types
----@field union_siblings? Stance `anyOf` beside `type` or `properties`
+---@field union_siblings? Stance a union beside `type` or `properties`
 ---@field ref_siblings? Stance any keyword beside `$ref`
 ---@field recursion? Stance
 ---@field required_recursion? Stance recursion that passes through no optional property

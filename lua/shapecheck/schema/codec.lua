@@ -56,7 +56,7 @@ function codec.parts(kind, codec_for)
     local function mapper(direction)
         return function(value)
             local mapped = shapecheck[kind]()
-            for key, part in pairs(value) do
+            for key, part in (kind == "array" and ipairs or pairs)(value) do
                 local inner = codec_for(key)
                 if inner then
                     mapped[key] = inner[direction](part)

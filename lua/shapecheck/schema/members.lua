@@ -12,7 +12,7 @@ local members = {}
 ---Makes optional properties required, with null for absent. One that allowed null already keeps it as null.
 ---@param schema table an object
 ---@param document Document
----@param wanted? fun(name: string, nullable: boolean): boolean asked of each optional property
+---@param wanted? fun(name: string, nullable: boolean): boolean, boolean? asked of each optional property; and true if its null stands for absent even so
 ---@return table? changed nil when there is none
 ---@return Codec? codec
 function members.require_all(schema, document, wanted)
@@ -22,8 +22,13 @@ function members.require_all(schema, document, wanted)
         properties[name] = property
         if property and not required[name] then
             local nullable = document:kinds(property).null == true
-            if not wanted or wanted(name, nullable) then
-                required[name], filled[#filled + 1], absent_as_null[name] = true, name, not nullable or nil
+            local is_wanted, null_is_absent = true, false
+            if wanted then
+                is_wanted, null_is_absent = wanted(name, nullable)
+            end
+            if is_wanted then
+                required[name], filled[#filled + 1] = true, name
+                absent_as_null[name] = null_is_absent or not nullable or nil
                 properties[name] = nullable and property or nulls.add(property)
             end
         end
@@ -51,6 +56,56 @@ function members.require_all(schema, document, wanted)
     })
     mapped.encode_only = next(absent_as_null) == nil
     return node.with_properties(schema, properties, required), mapped
+end
+
+local function without_null(property, walk)
+    if not walk.result:kinds(property).null then
+        return nil
+    end
+    for _, form in ipairs({ property, walk:look_through(property) }) do
+        local stripped = nulls.remove(form)
+        local kinds = walk.result:kinds(stripped)
+        if next(kinds) and not kinds.null then
+            return stripped
+        end
+    end
+end
+
+---Makes nullable properties optional, with absent for null.
+---@param schema table an object
+---@param walk Walk
+---@param wanted fun(name: string, required: boolean, stripped: table): boolean asked of each nullable property
+---@return table? changed nil when there is none
+---@return Codec? codec
+function members.drop_nulls(schema, walk, wanted)
+    local properties, required, freed = object(), node.set_of(schema.required), {}
+    for name, property in pairs(schema.properties or {}) do
+        local stripped = without_null(property, walk)
+        if stripped and wanted(name, required[name] == true, stripped) then
+            required[name], freed[name] = nil, true
+        end
+        properties[name] = freed[name] and stripped or property
+    end
+    if not next(freed) then
+        return nil
+    end
+    return node.with_properties(schema, properties, required),
+        codec.between("object", "object", {
+            encode = function(value)
+                return node.copy(value, function(name)
+                    return not (freed[name] and value[name] == null)
+                end)
+            end,
+            decode = function(answer)
+                local value = node.copy(answer)
+                for name in pairs(freed) do
+                    if answer[name] == nil then
+                        value[name] = null
+                    end
+                end
+                return codec.in_order(value, properties)
+            end,
+        })
 end
 
 ---@param key Json the schema of a key

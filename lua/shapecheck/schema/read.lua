@@ -7,12 +7,14 @@ local refusal = require("shapecheck.schema.refusal")
 
 local object = shapecheck.object
 
-local LATEST = 2020
+local LATEST, FIRST_MODERN = 2020, 2019
 local SINCE = keywords.set("const contains propertyNames", 6)
 keywords.set("if then else", 7, SINCE)
-keywords.set("prefixItems dependentRequired dependentSchemas minContains maxContains", LATEST, SINCE)
-keywords.set("unevaluatedItems unevaluatedProperties $dynamicRef", LATEST, SINCE)
-local BOOKKEEPING = keywords.set("$schema $id $anchor $dynamicAnchor $vocabulary $defs definitions")
+keywords.set("dependentRequired dependentSchemas minContains maxContains", FIRST_MODERN, SINCE)
+keywords.set("unevaluatedItems unevaluatedProperties", FIRST_MODERN, SINCE)
+keywords.set("prefixItems $dynamicRef", LATEST, SINCE)
+local BOOKKEEPING =
+    keywords.set("$schema $id $anchor $dynamicAnchor $recursiveAnchor $vocabulary $defs definitions")
 
 ---A subschema, with what is needed to understand it.
 ---@class SchemaSite
@@ -50,10 +52,10 @@ local function enter(parent, schema, pointer)
         return site
     end
     if type(schema["$schema"]) == "string" and (pointer == "" or schema["$id"] or schema.id) then
-        site.draft = math.max(4, tonumber(schema["$schema"]:match("draft%-0(%d)")) or LATEST)
+        site.draft = tonumber(schema["$schema"]:match("json%-schema%.org/draft[-/](%d+)")) or parent.draft
     end
     local id = schema[site.draft == 4 and "id" or "$id"]
-    if type(id) ~= "string" or (schema["$ref"] and site.draft < LATEST and pointer ~= "") then
+    if type(id) ~= "string" or (schema["$ref"] and site.draft < FIRST_MODERN and pointer ~= "") then
         return site, schema["$anchor"] or schema["$dynamicAnchor"]
     end
     local address, fragment = id:match("^([^#]*)#?(.*)$")
@@ -152,14 +154,14 @@ local function convert(reader, site)
     if type(source) ~= "table" then
         return source
     end
-    local only_reference = source["$ref"] and site.draft < LATEST
+    local only_reference = source["$ref"] and site.draft < FIRST_MODERN
     local meant = node.copy(source, function(keyword)
         local ignored = (SINCE[keyword] or 0) > site.draft
             or (only_reference and keyword ~= "$ref" and keywords.constrains[keyword])
         return not (ignored or BOOKKEEPING[keyword] or (keyword == "id" and site.draft == 4))
     end)
-    if meant["$dynamicRef"] then
-        refusal.raise("`$dynamicRef` at #%s cannot be followed", site.pointer)
+    if meant["$dynamicRef"] or (meant["$recursiveRef"] and site.draft == FIRST_MODERN) then
+        refusal.raise("the dynamic reference at #%s cannot be followed", site.pointer)
     end
     local schema = node.map(meant, function(_, keyword, key)
         return convert(reader, reader.sites[node.child_pointer(site.pointer, keyword, key)])

@@ -46,7 +46,10 @@ return function(first)
         -- A copy of the root changes, so that a recursive schema asks for one explanation only.
         local result, root = document:derive(), document:resolve(document.root)
         if node.is_record(root) and not document:kinds(root).null then
-            local name = node.free_name("reasoning", root.properties)
+            local name = node.free_name(
+                "reasoning",
+                setmetatable(node.set_of(root.required), { __index = root.properties })
+            )
             local mapped
             result.root, mapped = add_to_record(root, name, field, first)
             return result, mapped, ("Drop `%s`."):format(name)

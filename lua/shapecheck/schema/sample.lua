@@ -50,8 +50,11 @@ local function make_object(make, schema, minimal)
             return nil
         end
     end
-    if not (minimal or schema.properties) and type(schema.additionalProperties) == "table" then
-        value.name = make(schema.additionalProperties)
+    local key = not (minimal or schema.properties or schema.required)
+        and schema.additionalProperties
+        and make(schema.propertyNames or true)
+    if type(key) == "string" then
+        value[key] = make(schema.additionalProperties)
     end
     return value
 end

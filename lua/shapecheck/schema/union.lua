@@ -106,7 +106,8 @@ local function side(document, branches)
             return by_kind[kind]
         end
         local found = fitting(by_kind[kind], value, true)
-        return #found > 0 and found or fitting(by_kind[kind], value, false)
+        -- A branch with no `type` also takes values that its keywords are not about.
+        return #found > 0 and found or fitting(shapecheck.keys(branches), value, false)
     end
     return { fits = fits, candidates = candidates }
 end

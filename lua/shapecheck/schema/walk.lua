@@ -140,6 +140,16 @@ function Walk:reference(schema)
 end
 
 ---@private
+function Walk:stay_objects(branches)
+    for _, branch in ipairs(branches) do
+        if not node.is_record(self:look_through(branch)) then
+            return false
+        end
+    end
+    return true
+end
+
+---@private
 function Walk:union(schema, keyword)
     local branches, codecs, changes = shapecheck.array(), {}, self.changes
     for index, branch in ipairs(schema[keyword]) do
@@ -148,7 +158,8 @@ function Walk:union(schema, keyword)
     local mapped = next(codecs) and union.codec(self, schema[keyword], branches, codecs) or nil
     local result = node.with(schema, keyword, branches)
     if mapped and self.changes > changes then
-        result.type, result.discriminator = nil, nil
+        result.type, result.discriminator =
+            schema.type == "object" and self:stay_objects(branches) and "object" or nil, nil
     end
     -- Changed branches may overlap. That only one of the old ones fits is checked on the way back.
     if keyword == "oneOf" and self.changes > changes and not union.is_disjoint(self.result, branches) then
