@@ -8,9 +8,9 @@
 // Each is defined in the file of its name, as NAME_command. They stand in the order of the help.
 // clang-format off
 #define EACH_COMMAND(X) \
-    /* X(run) */ \
+    X(run) \
     /* - */ \
-    /* X(show) */ \
+    X(show) \
     /* - */ \
     /* X(report) X(baseline) X(compare) */ \
     /* - */ \
