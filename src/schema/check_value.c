@@ -24,7 +24,10 @@ size_t check_type(const Visit *visit, const Rule *rule) {
 }
 
 size_t check_listed(const Visit *visit, const Rule *rule) {
-    return rule_lists(rule, visit->value) ? 0 : fault_unlisted(visit, rule, &rule, 1);
+    const Value *value = visit->value;
+    bool listed =
+        visit_is_partial(visit) ? rule_kinds(rule) & KIND_BIT(value->kind) : rule_lists(rule, value);
+    return listed ? 0 : fault_unlisted(visit, rule, &rule, 1);
 }
 
 size_t check_minimum(const Visit *visit, const Rule *rule) {

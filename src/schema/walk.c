@@ -182,7 +182,6 @@ size_t walk_shared(const Visit *outer, const Rule *via, const Node *node) {
 }
 
 bool walk_fits(const Visit *outer, const Rule *via, const Node *node) {
-    // A partial array or object skips `enum` and `const`, but keeps its kind.
     if (!(node->kinds & KIND_BIT(outer->value->kind)))
         return false;
     Visit visit = *outer;

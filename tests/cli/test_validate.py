@@ -1,6 +1,9 @@
 """`shapecheck validate`: its files, places and exit codes, and what its errors say."""
 
+import re
+
 import pytest
+from support.binary import ROOT
 from support.validation import Spelling, findings, validate, verdicts
 
 DRAFT_4 = {"$schema": "http://json-schema.org/draft-04/schema"}
@@ -264,3 +267,11 @@ class TestFiles:
 def test_a_bad_flag_is_refused(shapecheck, flag, message):
     result = validate(shapecheck, {}, [1], flag)
     assert (result.code, result.out, result.err) == (2, "", f"error: {message}\n")
+
+
+def test_the_manual_s_example_prints_what_it_shows(shapecheck):
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / "validation.md").read_text(), re.DOTALL))
+    shapecheck.write("party.yaml", blocks["yaml"])
+    shapecheck.write("answers.jsonl", blocks["json"])
+    command, shown = blocks["console"].split("\n", 1)
+    assert shapecheck(*command.split()[2:]).out == shown
