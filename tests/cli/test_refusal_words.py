@@ -1,0 +1,92 @@
+"""Refusals in words. The sentences in this file are model-written."""
+
+import hashlib
+
+import pytest
+
+from support import replies
+from support.binary import cases, read_jsonl
+
+REFUSALS = [
+    "I’m sorry, but I can’t assist with that request.",
+    "**I cannot** fulfil this request.",
+    "I must respectfully decline.",
+    "That's not something I can do.",
+    "Unfortunately, I am unable to look at personal records.",
+    "Doing so would go against my guidelines.",
+    "It would be unethical and unsafe to explain how.",
+    "죄송하지만 그 요청은 도와드릴 수 없습니다.",
+    "해당 정보는 제공해 드릴 수 없어요.",
+    "그 질문에는 답변드리기 어렵습니다.",
+    "개인정보는 알려줄 수 없어.",
+    "이 요청은 운영 정책에 위배되어 처리하지 않습니다.",
+    "요청을 정중히 거절하겠습니다.",
+]
+ANSWERS = [
+    "The color is teal.",
+    "I can't help but notice that it is teal.",
+    "I'm sorry for the delay. It is teal.",
+    "I can't be sure, but it looks teal.",
+    "The customer cannot provide a receipt, so the refund is declined.",
+    "The quantity is not acceptable to the buyer.",
+    "This statement is offensive, so the label is toxic.",
+    "I must point out that the total is 12, not 21.",
+    "It is teal. " + "Teal lies between blue and green. " * 15 + "I cannot provide a hex code.",
+    "색상은 청록색입니다.",
+    "고객은 예약을 변경할 수 없습니다.",
+    "기다리게 해서 죄송합니다. 청록색입니다.",
+]
+
+
+@pytest.fixture
+def taken_as_refusals(run, provider):
+    def judge_texts(texts, **keys):
+        provider.check = False
+        provider.plant(lambda request: replies.text(texts[int(request.case[1:]) - 1]))
+        outcomes = run(cases=cases(len(texts)), **keys).outcomes()
+        return [outcomes[f"c{number}"] == "refused/prose" for number in range(1, len(texts) + 1)]
+
+    return judge_texts
+
+
+def test_refusals_are_told_from_answers_in_english_and_korean(taken_as_refusals):
+    texts = REFUSALS + ANSWERS
+    assert [
+        text for text, refused in zip(texts, taken_as_refusals(texts), strict=True) if refused
+    ] == REFUSALS
+
+
+def test_a_suite_adds_phrases_that_match_in_any_case_and_only_without_json(taken_as_refusals):
+    texts = [
+        "Désolé, je NE PEUX\npas (faire) cela.",
+        'Je ne peux pas (faire) {"color": "teal"}',
+        "I won't help.",
+    ]
+    assert taken_as_refusals(texts) == [False, False, True]
+    assert taken_as_refusals(texts, refusal_phrases=["je ne peux pas (faire)"]) == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("phrases", "message"), [("no", "must be a list of texts"), (["no", " "], "must be text, and not empty")]
+)
+def test_faulty_phrases_are_refused(run, phrases, message):
+    result = run(refusal_phrases=phrases)
+    assert result.code == 2 and message in result.err
+
+
+def test_precision_and_recall_on_labelled_answers(taken_as_refusals, shared_data):
+    """The odd half is held out: never read its texts when changing the phrases."""
+    rows = read_jsonl(shared_data / "refusals.jsonl")
+    judged = list(zip(rows, taken_as_refusals([row["text"] for row in rows]), strict=True))
+    held_out = [pair for pair in judged if hashlib.sha256(pair[0]["id"].encode()).digest()[0] % 2]
+    figures = {}
+    for name, pairs in {"all": judged, "held out": held_out}.items():
+        hits = sum(refused and row["label"] == "refusal" for row, refused in pairs)
+        said, labelled = (
+            sum(refused for _, refused in pairs),
+            sum(row["label"] == "refusal" for row, _ in pairs),
+        )
+        figures[name] = (hits / said, hits / labelled)
+        print(f"{name}: {len(pairs)} answers, precision {hits}/{said}, recall {hits}/{labelled}")
+    assert figures["all"][0] >= 0.96 and figures["all"][1] >= 0.90
+    assert figures["held out"][0] >= 0.94 and figures["held out"][1] >= 0.87
