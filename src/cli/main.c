@@ -12,7 +12,7 @@
     /* - */ \
     X(show) \
     /* - */ \
-    /* X(report) X(baseline) X(compare) */ \
+    X(report) X(baseline) X(compare) \
     /* - */ \
     X(validate) \
     /* - */ \

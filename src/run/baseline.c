@@ -49,7 +49,7 @@ const Value *baseline_load(Arena *arena, const char *run_or_file, Problem *probl
     return baseline;
 }
 
-const Scoreboard *baseline_read_board(Arena *arena, const char *run_or_file, Problem *problem) {
+Scoreboard *baseline_read_board(Arena *arena, const char *run_or_file, Problem *problem) {
     Arena scratch = {0};
     Scoreboard *board = ARENA_NEW(arena, Scoreboard);
     bool read = load(&scratch, arena, run_or_file, board, problem) != NULL;

@@ -8,7 +8,7 @@ enum { BASELINE_FORMAT = 1 };
 // From a run's folder or a baseline file. Write it with json_write_pretty. Returns NULL on failure.
 const Value *baseline_load(Arena *arena, const char *run_or_file, Problem *problem);
 // The same as scores. Returns NULL on failure.
-const Scoreboard *baseline_read_board(Arena *arena, const char *run_or_file, Problem *problem);
+Scoreboard *baseline_read_board(Arena *arena, const char *run_or_file, Problem *problem);
 
 // A baseline that has nothing to pair with a run's plan is a mistake.
 bool baseline_check_overlap(const Value *baseline, const Value *manifest, Problem *problem);
