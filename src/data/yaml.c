@@ -94,6 +94,18 @@ static bool has_tab_in_indent(Str text, size_t offset) {
     return false;
 }
 
+// Text from a web page has them where YAML needs a space. The parser gives up by the next line.
+static size_t find_no_break_space(Str text, size_t offset) {
+    size_t start = offset;
+    for (int breaks = 0; start > 0 && breaks < 3; start--)
+        breaks += text.data[start - 1] == '\n';
+    Str near = str_slice(text, 0, offset + 3);
+    for (size_t at = start + 1; (at = str_find(near, STR("\xC2\xA0"), at)) != STR_NOT_FOUND; at++)
+        if (strchr(":-\n", text.data[at - 1]))
+            return at;
+    return STR_NOT_FOUND;
+}
+
 // libyaml's wording is for those who know its grammar.
 static const struct {
     const char *words, *hint;
@@ -124,6 +136,12 @@ static bool refuse_syntax(Loader *loader) {
     if (parser->error == YAML_SCANNER_ERROR && has_tab_in_indent(loader->source->text, span.offset)) {
         problem_record(loader->problem, span, "YAML cannot be indented with a tab");
         return problem_hint(loader->problem, "use spaces");
+    }
+    size_t no_break_space = find_no_break_space(loader->source->text, span.offset);
+    if (no_break_space != STR_NOT_FOUND) {
+        problem_record(loader->problem, (Span){loader->source, (uint32_t)no_break_space, 2},
+                       "this is a no-break space, where YAML needs a plain one");
+        return problem_hint(loader->problem, "type it again");
     }
     const char *words = parser->problem ? parser->problem : "cannot be read";
     size_t index = 0;

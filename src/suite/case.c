@@ -98,7 +98,10 @@ static bool refuse_variable(CaseReader *reader, const Value *written, const Vari
             str_list_add(&reader->passing, &names, owner->members[index].key);
     if (loading->suite->case_count == 0 && !value_find(owner, part)) {
         problem_record_unknown(loading->problem, use->span, "variable", part, &names);
-        return names.count == 0 && problem_hint(loading->problem, "the first case has no variables");
+        Span span = written->span;
+        return names.count == 0 && span.source &&
+               problem_hint(loading->problem, "the first case, on line %zu of %s, has none",
+                            position_in(span.source->text, span.offset).line, span.source->path);
     }
     Str near = value_find(owner, part) ? STR_NONE : nearest_name(part, &names);
     problem_record(loading->problem, near.data ? value_member(owner, near)->key_span : written->span,

@@ -9,6 +9,9 @@
 
 #include <stdlib.h>
 
+// Undeclared keys of one object that are looked at as misspellings, which takes time for each declared one.
+enum { MOST_GUESSES = 16 };
+
 static void remember(Loading *loading, Str key, const SuiteSchema *schema) {
     table_put(&loading->scratch, &loading->schemas, str_copy(&loading->scratch, key), (void *)schema);
 }
@@ -80,38 +83,55 @@ const SuiteSchema *schemas_load_passing(Loading *loading, Arena *scratch, const 
     return schema;
 }
 
-// The declared key that an undeclared one is nearly, or STR_NONE.
-static Str meant_key(Arena *arena, const SchemaPlace *place, Str key, const Value *object) {
-    StrList declared = {0}, unused = {0};
-    schema_place_keys(place, arena, &declared);
-    if (str_list_has(&declared, key))
-        return STR_NONE;
-    for (size_t index = 0; index < declared.count; index++)
-        if (!value_member(object, declared.items[index]))
-            str_list_add(arena, &unused, declared.items[index]);
-    return nearest_name(key, &unused);
+// The keys that a place declares, less those that `object` has.
+static StrList missing_keys(Arena *arena, const SchemaPlace *place, const Value *object, Table *declared) {
+    StrList keys = {0}, missing = {0};
+    schema_place_keys(place, arena, &keys);
+    for (size_t index = 0; index < keys.count; index++) {
+        table_put(arena, declared, keys.items[index], declared);
+        if (!value_member(object, keys.items[index]))
+            str_list_add(arena, &missing, keys.items[index]);
+    }
+    return missing;
 }
 
 // An open object lets a misspelt key through, and no answer would ever match it. Where the schema has a
-// rule for undeclared keys, they are meant.
-static bool check_spelling(Arena *arena, const SchemaPlace *place, const Value *value, const char *subject,
+// rule for undeclared keys, and the value keeps it, they are meant.
+static bool check_own_keys(Arena *arena, const SchemaPlace *place, const Value *object, const char *subject,
                            bool is_valid, Problem *problem) {
-    for (size_t index = 0; place && index < value_count(value); index++) {
-        if (value->kind == VALUE_ARRAY) {
-            if (!check_spelling(arena, schema_place_item(place, index), value->items[index], subject,
-                                is_valid, problem))
-                return false;
+    Table declared = {0};
+    StrList missing = {0};
+    size_t guesses = 0;
+    for (size_t index = 0; index < object->count && guesses < MOST_GUESSES; index++) {
+        Member member = object->members[index];
+        if (is_valid && schema_place_member(place, member.key))
             continue;
-        }
-        Member member = value->members[index];
-        const SchemaPlace *inner = schema_place_member(place, member.key);
-        Str meant = inner && is_valid ? STR_NONE : meant_key(arena, place, member.key, value);
+        if (declared.count == 0)
+            missing = missing_keys(arena, place, object, &declared);
+        if (table_get(&declared, member.key))
+            continue;
+        guesses++;
+        Str meant = nearest_name(member.key, &missing);
         if (meant.data) {
             problem_record(problem, member.key_span, "the key `%s` of %s is not in the schema",
                            member.key.data, subject);
             return problem_hint(problem, "did you mean `%.*s`?", STR_ARG(meant));
         }
-        if (!check_spelling(arena, inner, member.value, subject, is_valid, problem))
+    }
+    return true;
+}
+
+static bool check_spelling(Arena *arena, const SchemaPlace *place, const Value *value, const char *subject,
+                           bool is_valid, Problem *problem) {
+    if (place && value->kind == VALUE_OBJECT &&
+        !check_own_keys(arena, place, value, subject, is_valid, problem))
+        return false;
+    for (size_t index = 0; place && index < value_count(value); index++) {
+        bool is_list = value->kind == VALUE_ARRAY;
+        const SchemaPlace *inner =
+            is_list ? schema_place_item(place, index) : schema_place_member(place, value->members[index].key);
+        if (!check_spelling(arena, inner, is_list ? value->items[index] : value->members[index].value,
+                            subject, is_valid, problem))
             return false;
     }
     return true;
@@ -165,9 +185,11 @@ bool schemas_check_paths(Loading *loading, const SuiteSchema *schema, const Valu
                !str_is(token, "**")) {
             const SchemaPlace *member = schema_place_member(place, token);
             bool is_list = schema_place_names(place, VALUE_ARRAY);
-            Str meant =
-                member || is_list || str_is(token, "*") ? STR_NONE : meant_key(arena, place, token, NULL);
-            if (meant.data) {
+            StrList declared = {0};
+            if (!member && !is_list && !str_is(token, "*"))
+                schema_place_keys(place, arena, &declared);
+            Str meant = nearest_name(token, &declared);
+            if (meant.data && !str_equal(meant, token)) {
                 problem_record(loading->problem, rule.key_span,
                                "the key `%.*s` of this path is not in the schema", STR_ARG(token));
                 return problem_hint(loading->problem, "did you mean `%.*s`?", STR_ARG(meant));

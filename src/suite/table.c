@@ -64,6 +64,21 @@ static bool repeats_header(const TableHeader *header, const CsvRow *row) {
     return header->count > 1;
 }
 
+// A spreadsheet's last row of sums would be scored as a case.
+static bool check_not_total(Arena *arena, const CsvRow *row, Str rest, Problem *problem) {
+    static const char *const words[] = {"total", "totals", "total:", "grand_total", "sum", "합계", "총계"};
+    if (strspn(rest.data, ",;|\" \t\r\n") < rest.length ||
+        str_index(loose_name(arena, row->cells[0].text), words, COUNT_OF(words)) < 0)
+        return true;
+    bool has_number = false;
+    for (size_t index = 1; index < row->count; index++)
+        has_number |= table_cell_scalar(arena, row->cells[index])->kind == VALUE_NUMBER;
+    if (!has_number)
+        return true;
+    problem_record(problem, row->cells[0].span, "the last row looks like a row of totals");
+    return problem_hint(problem, "remove it, or move it up if it is a case");
+}
+
 static bool add_cells(CaseReader *reader, const TableHeader *header, const CsvRow *row, Value *written) {
     Arena *arena = &reader->passing;
     for (size_t index = 0; index < header->count; index++) {
@@ -116,7 +131,10 @@ bool case_table_load(CaseReader *reader, const Source *source) {
             csv_next_row(&reader->passing, source, header.separator, &offset, &row, loading->problem);
         if (status != CSV_ROW)
             return status == CSV_END;
+        Str rest = str_slice(source->text, offset, source->text.length);
         if (!check_width(&header, &row, loading->problem) ||
+            (loading->suite->case_count > 1 &&
+             !check_not_total(&reader->passing, &row, rest, loading->problem)) ||
             (!repeats_header(&header, &row) && !add_row(reader, &header, columns, &row)))
             return false;
     }

@@ -19,8 +19,9 @@ typedef struct Branch {
     struct Branch **children;
     size_t count, capacity;
     Table by_name;
-    const SchemaPlace *parent; // under which `key` was last looked up
-    Str key;
+    Str key;         // `name` as the schema spells it
+    bool is_spelled; // the children have their keys, for `place`
+    const SchemaPlace *place;
 } Branch;
 
 struct TableExpect {
@@ -31,6 +32,7 @@ struct TableExpect {
     Span grouped_number;    // the first cell such as 1.234
     Arena *arena;           // of the row being read
     const CsvRow *row;
+    const SchemaPlace *top; // of its schema
 };
 
 static void place_all(Value *value, Span span) {
@@ -125,7 +127,7 @@ static const Value *read_cell(TableExpect *columns, CsvCell cell, const SchemaPl
     bool is_json = (text.data[0] == '{' || text.data[0] == '[') && json_parse(arena, text, NULL);
     bool must_nest = may_nest && !may_be_text && !schema_place_names(place, VALUE_NUMBER);
     // `expect` itself holds JSON, so there a quoted answer means the text within.
-    bool is_quoted = place == columns->root.parent && text.data[0] == '"' && json_parse(arena, text, NULL);
+    bool is_quoted = place == columns->top && text.data[0] == '"' && json_parse(arena, text, NULL);
     if (must_nest || is_quoted || (is_json && (may_nest || !is_typed)))
         return table_cell_json(arena, cell, columns->loading->problem);
     if (!may_be_text && schema_place_names(place, VALUE_NUMBER))
@@ -174,21 +176,26 @@ TableExpect *table_expect_new(Loading *loading, const TableHeader *header) {
     return columns;
 }
 
-// The schema's own spelling of a header's step.
-static Str key_of(TableExpect *columns, Branch *branch, const SchemaPlace *parent) {
-    if (branch->key.data && branch->parent == parent)
-        return branch->key;
-    branch->parent = parent;
-    branch->key = branch->name;
+// Gives each child the schema's own spelling of its name.
+static void spell_keys(TableExpect *columns, Branch *branch, const SchemaPlace *place) {
+    if (branch->count == 0 || (branch->is_spelled && branch->place == place))
+        return;
+    branch->is_spelled = true;
+    branch->place = place;
+    Arena *arena = columns->arena;
     StrList declared = {0};
-    schema_place_keys(parent, columns->arena, &declared);
-    if (str_list_has(&declared, branch->name))
-        return branch->key;
-    Str loose = loose_name(columns->arena, branch->name);
-    for (size_t index = 0; index < declared.count; index++)
-        if (str_equal(loose_name(columns->arena, declared.items[index]), loose))
-            branch->key = str_copy(&columns->loading->scratch, declared.items[index]);
-    return branch->key;
+    Table exact = {0}, loose = {0};
+    schema_place_keys(place, arena, &declared);
+    for (Str *key = declared.items; key && key < declared.items + declared.count; key++) {
+        table_put(arena, &exact, *key, key);
+        table_put(arena, &loose, loose_name(arena, *key), key);
+    }
+    for (size_t index = 0; index < branch->count; index++) {
+        Branch *child = branch->children[index];
+        const Str *key =
+            table_get(&exact, child->name) ? NULL : table_get(&loose, loose_name(arena, child->name));
+        child->key = key ? loading_keep_key(columns->loading, *key) : child->name;
+    }
 }
 
 static bool has_own_text(const TableExpect *columns, const Branch *branch) {
@@ -240,7 +247,7 @@ static bool read_list(TableExpect *columns, Branch *branch, const SchemaPlace *p
 static bool read_map(TableExpect *columns, Branch *branch, const SchemaPlace *place, Value *map) {
     for (size_t index = 0; index < branch->count; index++) {
         Branch *child = branch->children[index];
-        Str key = key_of(columns, child, place);
+        Str key = child->key;
         const Value *value = NULL;
         if (!read_branch(columns, child, schema_place_member(place, key), &value))
             return false;
@@ -254,14 +261,13 @@ static bool read_map(TableExpect *columns, Branch *branch, const SchemaPlace *pl
 }
 
 // Under `blank: null`, a part that is all blank is itself null when it may be and its members may not.
-static bool is_null_as_whole(TableExpect *columns, Branch *branch, const SchemaPlace *place) {
+static bool is_null_as_whole(const Branch *branch, const SchemaPlace *place) {
     if (branch->count == 0 || !schema_place_names(place, VALUE_NULL))
         return branch->count == 0;
     if (is_list(branch, place))
         return true;
     for (size_t index = 0; index < branch->count; index++)
-        if (!schema_place_names(schema_place_member(place, key_of(columns, branch->children[index], place)),
-                                VALUE_NULL))
+        if (!schema_place_names(schema_place_member(place, branch->children[index]->key), VALUE_NULL))
             return true;
     return false;
 }
@@ -279,7 +285,9 @@ static bool read_branch(TableExpect *columns, Branch *branch, const SchemaPlace 
     const CsvCell *first = first_text(columns, branch);
     if (!first && (!columns->blank_is_null || (branch->count == 0 && branch->column == NO_COLUMN)))
         return true;
-    bool is_null = !first && is_null_as_whole(columns, branch, place);
+    if (!is_list(branch, place))
+        spell_keys(columns, branch, place);
+    bool is_null = !first && is_null_as_whole(branch, place);
     Value *built = is_null                  ? value_null(columns->arena)
                    : is_list(branch, place) ? value_array(columns->arena)
                                             : value_object(columns->arena);
@@ -294,7 +302,7 @@ bool table_expect_read(TableExpect *columns, Arena *arena, const CsvRow *row, co
                        const Value **expect) {
     columns->arena = arena;
     columns->row = row;
-    columns->root.parent = schema ? schema_place_root(schema->compiled) : NULL;
+    columns->top = schema ? schema_place_root(schema->compiled) : NULL;
     *expect = NULL;
-    return read_branch(columns, &columns->root, columns->root.parent, expect);
+    return read_branch(columns, &columns->root, columns->top, expect);
 }
