@@ -1,0 +1,77 @@
+"""What the cells of a table become."""
+
+import pytest
+from support import replies
+
+TEXT_OR_NULL = {"type": ["string", "null"]}
+LINE = {"type": "object", "properties": {"sku": {"type": "string"}, "count": {"type": ["integer", "null"]}}}
+SCHEMA = {
+    "type": "object",
+    "properties": {
+        "zipCode": {"type": "string"},
+        "note": TEXT_OR_NULL,
+        "paid": {"type": "boolean"},
+        "total": {"$ref": "#/$defs/amount"},
+        "place": {"type": "object", "properties": {"city": TEXT_OR_NULL}},
+        "payer": {"type": ["object", "null"], "properties": {"name": {"type": "string"}}},
+        "lines": {"type": "array", "items": LINE},
+    },
+    "$defs": {"amount": {"anyOf": [{"type": "number"}, {"type": "null"}]}},
+}
+LINES = "lines.0.sku;lines.0.count;lines.1.sku;lines.1.count"
+
+
+@pytest.mark.parametrize(
+    ("paths", "cells", "blank", "expected"),
+    [
+        ("zipcode;paid;total", "00420;TRUE;1.10", "ignore", {"zipCode": "00420", "paid": True, "total": 1.1}),
+        ("zipCode;note;total", "null;null;NULL", "ignore", {"zipCode": "null", "note": None, "total": None}),
+        (
+            "zipCode;note;total",
+            "true;[1];-0,125",
+            "ignore",
+            {"zipCode": "true", "note": "[1]", "total": -0.125},
+        ),
+        ("place;lines", '{"city": "Rome"};[]', "ignore", {"place": {"city": "Rome"}, "lines": []}),
+        ("paid;note;place.city", "false;;", "ignore", {"paid": False}),
+        ("note;place.city;payer.name", ";;", "null", {"note": None, "place": {"city": None}, "payer": None}),
+        (LINES, "1;2;b;", "ignore", {"lines": [{"sku": "1", "count": 2}, {"sku": "b"}]}),
+        (LINES, "a;;;", "null", {"lines": [{"sku": "a", "count": None}]}),
+        (LINES, ";;;", "null", {"lines": []}),
+        (LINES, ";;;", "ignore", None),
+    ],
+)
+def test_expect_columns_are_typed_by_the_schema(run, shapecheck, provider, paths, cells, blank, expected):
+    provider.plant(replies.text("no answer"))
+    table = "text;" + ";".join(f"expect.{path}" for path in paths.split(";")) + f"\na;{cells}\n"
+    result = run(schema=SCHEMA, modes="prompt", blank=blank, cases=shapecheck.write("cases.csv", table))
+    assert result.samples[0].get("expect") == expected
+
+
+def test_a_label_needs_no_quotes_where_the_answer_is_text(run, shapecheck, provider):
+    provider.plant(replies.text('"teal"'))
+    table = 'id\ttext\texpect\na\ta\tteal\nb\tb\t"""teal"""\nc\tc\tred\n'
+    result = run(schema={"enum": ["teal", "red"]}, modes="prompt", cases=shapecheck.write("cases.tsv", table))
+    assert result.outcomes() == {"a": "pass", "b": "pass", "c": "wrong/expect"}
+
+
+def test_reserved_columns(run, shapecheck, provider):
+    shapecheck.write("own.json", {"type": "object", "properties": {"size": {"type": "integer"}}})
+    table = (
+        "id\ttext\ttags\tExpect Refusal\tmax_tokens\thistory\tschema\texpect.size\n"
+        'a\ta\tx, y; z\tno\t77\t[{"role":"user","content":"Before"}]\town.json\t3\n'
+        "b\tb\t\tYES\t\t\t\t\n"
+    )
+    provider.plant({"size": 3}, case="a")
+    provider.plant(replies.refusal(), case="b")
+    result = run(cases=shapecheck.write("cases.tsv", table))
+    assert result.outcomes() == {"a": "pass", "b": "pass"}
+    assert result.plan["cases"][0]["tags"] == ["x", "y", "z"]
+    [request] = (request for request in provider.requests if request.case == "a")
+    assert (request.max_tokens, request.texts("user")) == (77, ["Before", "a"])
+
+
+def test_a_script_finds_columns_by_their_plain_names(run, shapecheck, provider):
+    script = "return { prompt = function(case) return case.first_name .. case.Town end }"
+    run(prompt=None, lua=script, cases=shapecheck.write("cases.csv", "People\nFirst Name;Town\nAda;Bath\n"))
+    assert [request.prompt for request in provider.requests] == ["AdaBath"]
