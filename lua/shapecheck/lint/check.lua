@@ -20,8 +20,10 @@ local KEYWORD_MENDS = {
     definitions = "use `$defs`",
 }
 
-local function keyword_mend(keyword)
-    local has_meaning = keywords.constrains[keyword] or keyword == "default" or keyword == "examples"
+local function keyword_mend(keyword, value)
+    local has_meaning = keywords.constrains[keyword]
+        or keyword == "examples"
+        or (keyword == "default" and value ~= shapecheck.null)
     return KEYWORD_MENDS[keyword] or has_meaning and "say it in the description instead" or "remove it"
 end
 
@@ -40,7 +42,7 @@ local function check_keywords(dialect, schema, path, report)
                 place,
                 keyword == "format" and "format" or "keyword",
                 subject,
-                keyword_mend(keyword),
+                keyword_mend(keyword, value),
                 only
             )
         elseif keyword == "items" and shapecheck.type(value) == "array" then
@@ -235,7 +237,9 @@ return function(schema, dialect, object_root)
         end
     end
     if not rules.is_object_root(schema) then
-        local mend = "put it in an object, as its one property"
+        local is_reference = type(schema) == "table" and schema["$ref"]
+        local mend = is_reference and "put the definition itself at the root"
+            or "put it in an object, as its one property"
         report(
             object_root and "rejected" or dialect.other_root,
             "",

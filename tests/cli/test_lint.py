@@ -1,0 +1,207 @@
+"""`shapecheck lint`, and what it and fitting make of faults that people met in other tools."""
+
+import json
+
+import pytest
+from support.variants import INTEGER, STRING, Refused, Variant, array, record
+
+DESCRIBED = {**STRING, "description": "d"}
+
+
+def lint(shapecheck, schema, *flags):
+    result = shapecheck("lint", shapecheck.write("schema.json", schema), "--json", *flags)
+    report = json.loads(result.out)
+    assert result.code == any(found["severity"] == "error" for found in report["findings"])
+    return report
+
+
+def objections(shapecheck, schema, *flags):
+    findings = lint(shapecheck, schema, *flags)["findings"]
+    return [(found["pointer"], found["rule"], found["severity"]) for found in findings if found["routes"]]
+
+
+def nested(levels):
+    return record(inner=nested(levels - 1)) if levels else DESCRIBED
+
+
+def test_a_finding_points_into_the_file_and_the_table_names_each_route(shapecheck):
+    text = "type: object\nadditionalProperties: false\nproperties:\n  note: {type: string, description: d}\n"
+    shapecheck.write("s.yaml", text)
+    result = shapecheck("lint", "s.yaml")
+    assert result.code == 1
+    assert result.out.splitlines() == [
+        "error: an optional property is rejected [optional]",
+        " --> s.yaml:4:3",
+        "  |",
+        "4 |   note: {type: string, description: d}",
+        "  |   ^^^^ require it, and allow null",
+        "  = at #/properties/note, on openai-chat, openai-responses",
+        "",
+        "route               mode    dialect    as written         with adapt",
+        "openai-chat         strict  openai     rejected: 1 error  taken, after 1 change",
+        "openai-responses    strict  openai     rejected: 1 error  taken, after 1 change",
+        "anthropic-messages  strict  anthropic  taken              taken",
+        "gemini-generate     strict  gemini     taken              taken",
+        "",
+        "1 error, 0 warnings, 0 pieces of advice",
+    ]
+    report = json.loads(shapecheck("lint", "s.yaml", "--json").out)
+    assert report["findings"] == [
+        {
+            **{"file": "s.yaml", "line": 4, "column": 3, "pointer": "/properties/note"},
+            **{"rule": "optional", "severity": "error", "routes": ["openai-chat", "openai-responses"]},
+            **{"message": "an optional property is rejected", "mend": "require it, and allow null"},
+        }
+    ]
+    assert [(row["accepts"], row["fits"]) for row in report["routes"]] == [(False, True)] * 2 + [(True, True)] * 2
+
+
+def test_a_finding_in_a_referenced_file_points_there(shapecheck):
+    shapecheck.write("place.json", '{\n"type": "string",\n"minLength": 1}')
+    (found,) = lint(shapecheck, record(a={"$ref": "place.json"}), "--route", "anthropic-messages")["findings"][:1]
+    assert (found["file"].rpartition("/")[2], found["line"], found["rule"]) == ("place.json", 3, "keyword")
+
+
+@pytest.mark.parametrize(
+    ("rule", "make", "limit"),
+    [
+        ("limit-properties", lambda n: record(**{f"p{i}": STRING for i in range(n)}), 5000),
+        ("limit-depth", nested, 10),
+        ("limit-enum-values", lambda n: record(a={**INTEGER, "enum": list(range(n))}), 1000),
+        ("limit-characters", lambda n: record(a={**STRING, "const": "é" * (n - 1)}), 120000),
+        (
+            "limit-enum-characters",
+            lambda n: record(a={**STRING, "enum": [f"{i:03}" for i in range(250)] + ["x" * (n - 750)]}),
+            15000,
+        ),
+    ],
+)
+def test_openais_limits_hold_to_the_unit(lua, rule, make, limit):
+    assert Variant(lua, make(limit), dialect="openai", adapt=False).findings == []
+    assert [found["rule"] for found in Variant(lua, make(limit + 1), dialect="openai", adapt=False).findings] == [rule]
+
+
+def test_azures_smaller_subset_only_warns(shapecheck):
+    schema = record(a=nested(5), b={**INTEGER, "minimum": 1})
+    assert objections(shapecheck, schema, "--dialect", "azure") == [
+        ("/properties/b/minimum", "keyword", "warning"),
+        ("", "limit-depth", "warning"),
+    ]
+    assert objections(shapecheck, schema, "--dialect", "openai-fine-tuned") == [
+        ("/properties/b/minimum", "keyword", "error")
+    ]
+
+
+def test_llamacpps_ignored_keywords_are_warnings(shapecheck):
+    (found,) = lint(shapecheck, array(STRING, uniqueItems=True), "--dialect", "llamacpp")["findings"]
+    assert (found["severity"], found["message"]) == ("warning", "`uniqueItems` is not enforced")
+
+
+def test_the_mode_decides_which_rules_apply(shapecheck):
+    schema = array({"type": "object"})
+    assert objections(shapecheck, schema, "--mode", "prompt") == []
+    assert objections(shapecheck, schema, "--route", "openai-chat", "--mode", "tool") == [("", "root", "error")]
+    rows = lint(shapecheck, schema, "--mode", "strict-tool")["routes"]
+    assert rows[-1]["reason"] == "the route has no such mode"
+
+
+def test_properties_named_like_keywords_are_not_keywords(shapecheck):
+    assert lint(shapecheck, record(oneOf=DESCRIBED, minimum=DESCRIBED, **{"$ref": DESCRIBED}))["findings"] == []
+
+
+def test_advice_is_no_error(shapecheck):
+    schema = record(d1=STRING, id=STRING, deep=nested(4), **{f"key{n}": DESCRIBED for n in range(100)})
+    findings = lint(shapecheck, schema)["findings"]
+    assert {found["severity"] for found in findings} == {"advice"}
+    assert {found["rule"] for found in findings} == {"unclear-key", "no-description", "deep-nesting", "size"}
+    assert [found["message"] for found in findings[:2]] == [
+        "the key `d1` says little",
+        "`d1`, `id`, `deep` have no description",
+    ]
+
+
+def test_a_key_cannot_write_to_the_terminal(shapecheck):
+    result = shapecheck("lint", shapecheck.write("s.json", record(**{"\x1b[2J": STRING}, optional=["\x1b[2J"])))
+    assert result.code == 1
+    assert "\x1b" not in result.out
+
+
+def test_a_suite_is_checked_for_its_targets_and_its_cases_schemas(shapecheck):
+    own = record(a=DESCRIBED, optional="a")
+    cases = [{"id": name, "text": name, "schema": own} for name in "ab"]
+    targets = ["openai/gpt", {"name": "claude", "provider": "anthropic", "model": "m", "modes": ["tool"]}]
+    suite = shapecheck.suite(schema=record(a=DESCRIBED), cases=cases, targets=targets)
+    report = json.loads(shapecheck("lint", suite, "--json").out)
+    assert [found["rule"] for found in report["findings"]] == ["optional"]
+    rows = [(row["target"], row["mode"], row["accepts"]) for row in report["routes"]]
+    assert rows == [("openai/gpt", "strict", False), ("claude", "tool", True)]
+
+
+@pytest.mark.parametrize(
+    ("schema", "flags", "message"),
+    [
+        (STRING, ["--route", "openai-cat"], "did you mean `openai-chat`"),
+        (STRING, ["--dialect", "gemni"], "did you mean `gemini`"),
+        (STRING, ["--mode", "strikt"], "did you mean `strict`"),
+        (STRING, ["--route", "gemini-generate", "--mode", "schema"], "has no `schema` mode"),
+        ({"type": "strng"}, [], "strng"),
+    ],
+)
+def test_a_mistake_exits_2(shapecheck, schema, flags, message):
+    result = shapecheck("lint", shapecheck.write("s.json", schema), *flags)
+    assert (result.code, result.out) == (2, "")
+    assert message in result.err
+
+
+@pytest.fixture(scope="module")
+def reported(shared_data):
+    entries = map(json.loads, (shared_data / "field-reports.jsonl").read_text().splitlines())
+    return {entry["kind"]: entry["input"].get("schema") for entry in entries if entry["kind"].startswith("schema/")}
+
+
+@pytest.mark.parametrize(
+    ("kind", "route", "flagged"),
+    [
+        ("ref-siblings", "openai-responses", [("/properties/paint", "ref-siblings", "error")]),
+        ("default", "openai-chat", [("/properties/color/default", "keyword", "warning")]),
+        ("oneOf", "openai-chat", [("/properties/shape/oneOf", "keyword", "error")]),
+        ("format", "openai-chat", [("/properties/link/format", "format", "error")]),
+        ("dict-field", "gemini-generate", []),
+        ("optional", "openai-chat", [("/properties/note", "optional", "error")]),
+        ("root-array", "openai-chat", [("", "root", "error")]),
+        ("nullable-enum", "anthropic-messages", [("/properties/size", "type-list", "error")]),
+        ("recursion", "gemini-generate", [("/$defs/Box", "recursion", "error")]),
+    ],
+)
+def test_a_reported_fault_is_flagged_and_gone_after_fitting(shapecheck, reported, kind, route, flagged):
+    assert objections(shapecheck, reported[f"schema/{kind}"], "--route", route) == flagged
+    sent = json.loads(shapecheck("reshape", "schema.json", "--route", route).out)
+    assert objections(shapecheck, sent, "--route", route) == []
+    assert (sent == reported[f"schema/{kind}"]) == (flagged == [])
+
+
+def test_fitting_keeps_what_the_reported_schemas_mean(lua, reported):
+    def fit(kind, dialect="openai", shape="original"):
+        return Variant(lua, reported[f"schema/{kind}"], shape, dialect)
+
+    assert fit("ref-siblings").schema["properties"]["paint"]["description"] == "Chosen paint"
+    assert fit("default").effects() == {("/properties/color/default", "keyword", "same")}
+    assert list(fit("oneOf").schema["properties"]["shape"]) == ["anyOf"]
+    assert [member.get("format") for member in fit("format").schema["properties"].values()] == [None, "date"]
+    assert fit("dict-field").trip({"stock": {"a": 1}}) == {"stock": [{"key": "a", "value": 1}]}
+    assert fit("optional").decode({"color": "teal", "note": None}) == {"color": "teal"}
+    assert fit("root-array").decode({"value": []}) == []
+    size = fit("nullable-enum", "anthropic").schema["properties"]["size"]
+    assert size == {"anyOf": [{**STRING, "enum": ["s", "m"]}, {"type": "null"}]}
+    assert not fit("recursion", "gemini").passes({"label": "a", "inside": [{"label": "b"}]})
+    for dialect, shape in [("anthropic", "original"), (None, "inline")]:
+        with pytest.raises(Refused, match=r"#/\$defs/Box"):
+            fit("recursion", dialect, shape)
+
+
+def test_a_script_that_changes_nothing_keeps_empty_arrays_and_key_order(shapecheck, reported):
+    schema = reported["schema/lua-empty-array"]
+    script = "return { shapes = { same = function(schema) return { schema = schema } end } }"
+    suite = shapecheck.suite(schema=schema, cases=[{"text": "a"}], targets=["anthropic/m"], lua=script)
+    sent = shapecheck("reshape", suite, "--shape", "same", "--mode", "tool").out
+    assert json.dumps(json.loads(sent)) == json.dumps(schema)
