@@ -24,8 +24,19 @@ CACHE = Path(os.environ.get("SHAPECHECK_CACHE") or USER_CACHE / "shapecheck")
 LLAMA_CPP = "llama.cpp=9222=cpu*"
 OLLAMA = "ollama=0.24.0=cpu*"
 
-REPOSITORY = "HuggingFaceTB/SmolLM2-360M-Instruct"
-WEIGHTS_SHA256 = "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e"
+# A model's name on the servers: its repository on Hugging Face, and the SHA-256 of its weights.
+MODELS = {
+    "smollm2-360m": (
+        "HuggingFaceTB/SmolLM2-360M-Instruct",
+        "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
+    ),
+    "smollm2-135m": (
+        "HuggingFaceTB/SmolLM2-135M-Instruct",
+        "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
+    ),
+}
+MODEL = os.environ.get("LIVE_MODEL", "smollm2-360m")
+REPOSITORY, WEIGHTS_SHA256 = MODELS[MODEL]
 MODEL_FILES = [
     "config.json",
     "generation_config.json",
@@ -34,12 +45,11 @@ MODEL_FILES = [
     "tokenizer_config.json",
     "model.safetensors",
 ]
-MODEL = "smollm2-360m-instruct"
 QUANTISATION = "Q8_0"
 
 SLOTS = int(os.environ.get("LIVE_SLOTS", "8"))
 THREADS = int(os.environ.get("LIVE_THREADS", os.cpu_count()))
-CONTEXT_PER_SLOT = 2048
+CONTEXT_PER_SLOT = 1024
 START_SECONDS = 180
 
 # The model's own chat format, which Ollama does not work out from imported weights.
@@ -112,7 +122,7 @@ def ollama_with(modelfile):
 
 
 def download_weights(folder):
-    print(f"downloading {REPOSITORY} (725 MB)", file=sys.stderr)
+    print(f"downloading {REPOSITORY}", file=sys.stderr)
     for name in MODEL_FILES:
         url = f"https://huggingface.co/{REPOSITORY}/resolve/main/{name}"
         subprocess.run(["curl", "-fsSL", "--retry", "3", "-o", folder / name, url], check=True)
