@@ -29,7 +29,8 @@ static void print_finding(Arena *arena, const LintFinding *found, const char *se
                    shown(arena, value_get(finding, "rule")));
     problem_record_hint(&problem, "%s", shown(arena, value_get(finding, "mend")));
     problem_print(&problem, severity, stdout);
-    printf("%*s = at #%s", snprintf(NULL, 0, "%zu", problem.position.line), "", shown(arena, value_get(finding, "path")));
+    printf("%*s = at #%s", snprintf(NULL, 0, "%zu", problem.position.line), "",
+           shown(arena, value_get(finding, "path")));
     for (size_t i = 0; i < value_count(routes); i++)
         printf("%s%s", i ? ", " : ", on ", shown(arena, value_at(routes, i)));
     puts("\n");

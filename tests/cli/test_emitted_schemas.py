@@ -5,6 +5,7 @@ import json
 import pytest
 from support import strict_rules
 from support.binary import ROOT
+from support.request import MODES, ROUTES
 from support.variants import DIALECTS, SHAPES, Refused, Variant
 
 EMITTED = {
@@ -51,3 +52,25 @@ def test_an_example_pair_is_made_up_for_each(lua, shape):
         pair = variant.example_pair()
         assert variant.passes(pair["sent"])
         assert variant.decode(pair["sent"]) == pair["original"]
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_run_sends_each_in_every_mode_and_passes_its_value(run, provider, lua, route):
+    dialect = route.partition("-")[0]
+    names = [name for name in EMITTED if name.startswith(("pydantic/", "zod/4/"))]
+    names = [name for name in names if not (dialect == "anthropic" and name.endswith("recursive"))]
+    for name in names:
+        schema, value = EMITTED[name]["schema"], EMITTED[name]["valid"][0]
+        for mode in MODES[route]:
+            enforced = mode.startswith("strict") or (dialect, mode) == ("gemini", "tool")
+            object_root = mode.endswith("tool") or (dialect == "openai" and mode != "prompt")
+            variant = Variant(lua, schema, dialect=dialect if enforced else None, object_root=object_root)
+            provider.plant(variant.encode(value), case=name, mode=mode)
+    listed = [
+        {"id": name, "text": name, "schema": EMITTED[name]["schema"], "expect": EMITTED[name]["valid"][0]}
+        for name in names
+    ]
+    result = run(schema=None, cases=listed, targets=[provider.target(route)], modes=list(MODES[route]))
+
+    for mode in MODES[route]:
+        assert result.outcomes(mode=mode) == dict.fromkeys(names, "pass"), mode

@@ -37,7 +37,12 @@ def test_an_ordinary_schema_for_strict_mode(lua):
         "name": {**STRING, "description": "Name", "minLength": 1, "default": "x"},
         "age": {**INTEGER, "minimum": 0},
         "size": {**STRING, "enum": ["s", "l"]},
-        "home": {"type": "object", "description": "Home", "properties": {"city": STRING}, "required": ["city"]},
+        "home": {
+            "type": "object",
+            "description": "Home",
+            "properties": {"city": STRING},
+            "required": ["city"],
+        },
         "note": MAYBE_STRING,
     }
     variant = fitted(lua, {"type": "object", "properties": properties, "required": ["name"]})
@@ -80,11 +85,19 @@ def test_answers_need_no_mapping_when_only_nullable_properties_become_required(l
         ("openai", {"anyOf": [STRING, {"anyOf": [{}, NULL]}]}, JSON_TEXT),
         ("openai", {**STRING, "default": None, "x-note": 1, "items": STRING}, STRING),
         ("openai", {**INTEGER, "format": "int64"}, {**INTEGER, "format": "int64"}),
-        ("openai", {"allOf": [{"type": "number", "minimum": 1}, {**INTEGER, "minimum": 2}]}, {**INTEGER, "minimum": 2}),
+        (
+            "openai",
+            {"allOf": [{"type": "number", "minimum": 1}, {**INTEGER, "minimum": 2}]},
+            {**INTEGER, "minimum": 2},
+        ),
         ("openai", {**STRING, "not": {"const": "x"}}, {**STRING, "description": 'not: {"const":"x"}'}),
         ("openai-fine-tuned", array(STRING, minItems=1), array(STRING, description="minItems: 1")),
         ("azure", {**STRING, "format": "date"}, {**STRING, "description": "format: date"}),
-        ("anthropic", {**INTEGER, "minimum": 1, "maximum": 2**53 - 1}, {**INTEGER, "description": "minimum: 1"}),
+        (
+            "anthropic",
+            {**INTEGER, "minimum": 1, "maximum": 2**53 - 1},
+            {**INTEGER, "description": "minimum: 1"},
+        ),
         ("anthropic", array(STRING, minItems=1), array(STRING, minItems=1)),
         ("anthropic", array(STRING, minItems=2), array(STRING, description="minItems: 2")),
         ("anthropic", {**STRING, "pattern": "^[(?=]\\\\b$"}, {**STRING, "pattern": "^[(?=]\\\\b$"}),
@@ -138,8 +151,12 @@ def test_merging_a_definition_into_itself_ends(lua):
 
 def test_properties_beside_a_union_go_into_its_branches(lua):
     branches = [{"properties": {name: STRING}, "required": [name]} for name in "ab"]
-    variant = fitted(lua, {"type": "object", "properties": {"id": INTEGER}, "required": ["id"], "oneOf": branches})
-    assert variant.schema == record(value={"anyOf": [record(id=INTEGER, a=STRING), record(id=INTEGER, b=STRING)]})
+    variant = fitted(
+        lua, {"type": "object", "properties": {"id": INTEGER}, "required": ["id"], "oneOf": branches}
+    )
+    assert variant.schema == record(
+        value={"anyOf": [record(id=INTEGER, a=STRING), record(id=INTEGER, b=STRING)]}
+    )
 
 
 def test_properties_that_only_a_condition_declares_have_room(lua):

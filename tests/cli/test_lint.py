@@ -1,23 +1,12 @@
-"""`shapecheck lint`, and what it and fitting make of faults that people met in other tools."""
+"""`shapecheck lint`."""
 
 import json
 
 import pytest
-from support.variants import INTEGER, STRING, Refused, Variant, array, record
+from support.linting import lint, objections
+from support.variants import INTEGER, STRING, Variant, array, record
 
 DESCRIBED = {**STRING, "description": "d"}
-
-
-def lint(shapecheck, schema, *flags):
-    result = shapecheck("lint", shapecheck.write("schema.json", schema), "--json", *flags)
-    report = json.loads(result.out)
-    assert result.code == any(found["severity"] == "error" for found in report["findings"])
-    return report
-
-
-def objections(shapecheck, schema, *flags):
-    findings = lint(shapecheck, schema, *flags)["findings"]
-    return [(found["pointer"], found["rule"], found["severity"]) for found in findings if found["routes"]]
 
 
 def nested(levels):
@@ -53,12 +42,16 @@ def test_a_finding_points_into_the_file_and_the_table_names_each_route(shapechec
             **{"message": "an optional property is rejected", "mend": "require it, and allow null"},
         }
     ]
-    assert [(row["accepts"], row["fits"]) for row in report["routes"]] == [(False, True)] * 2 + [(True, True)] * 2
+    assert [(row["accepts"], row["fits"]) for row in report["routes"]] == [(False, True)] * 2 + [
+        (True, True)
+    ] * 2
 
 
 def test_a_finding_in_a_referenced_file_points_there(shapecheck):
     shapecheck.write("place.json", '{\n"type": "string",\n"minLength": 1}')
-    (found,) = lint(shapecheck, record(a={"$ref": "place.json"}), "--route", "anthropic-messages")["findings"][:1]
+    (found,) = lint(shapecheck, record(a={"$ref": "place.json"}), "--route", "anthropic-messages")[
+        "findings"
+    ][:1]
     assert (found["file"].rpartition("/")[2], found["line"], found["rule"]) == ("place.json", 3, "keyword")
 
 
@@ -78,7 +71,9 @@ def test_a_finding_in_a_referenced_file_points_there(shapecheck):
 )
 def test_openais_limits_hold_to_the_unit(lua, rule, make, limit):
     assert Variant(lua, make(limit), dialect="openai", adapt=False).findings == []
-    assert [found["rule"] for found in Variant(lua, make(limit + 1), dialect="openai", adapt=False).findings] == [rule]
+    assert [
+        found["rule"] for found in Variant(lua, make(limit + 1), dialect="openai", adapt=False).findings
+    ] == [rule]
 
 
 def test_azures_smaller_subset_only_warns(shapecheck):
@@ -100,13 +95,17 @@ def test_llamacpps_ignored_keywords_are_warnings(shapecheck):
 def test_the_mode_decides_which_rules_apply(shapecheck):
     schema = array({"type": "object"})
     assert objections(shapecheck, schema, "--mode", "prompt") == []
-    assert objections(shapecheck, schema, "--route", "openai-chat", "--mode", "tool") == [("", "root", "error")]
+    assert objections(shapecheck, schema, "--route", "openai-chat", "--mode", "tool") == [
+        ("", "root", "error")
+    ]
     rows = lint(shapecheck, schema, "--mode", "strict-tool")["routes"]
     assert rows[-1]["reason"] == "the route has no such mode"
 
 
 def test_properties_named_like_keywords_are_not_keywords(shapecheck):
-    assert lint(shapecheck, record(oneOf=DESCRIBED, minimum=DESCRIBED, **{"$ref": DESCRIBED}))["findings"] == []
+    assert (
+        lint(shapecheck, record(oneOf=DESCRIBED, minimum=DESCRIBED, **{"$ref": DESCRIBED}))["findings"] == []
+    )
 
 
 def test_advice_is_no_error(shapecheck):
@@ -121,7 +120,9 @@ def test_advice_is_no_error(shapecheck):
 
 
 def test_a_key_cannot_write_to_the_terminal(shapecheck):
-    result = shapecheck("lint", shapecheck.write("s.json", record(**{"\x1b[2J": STRING}, optional=["\x1b[2J"])))
+    result = shapecheck(
+        "lint", shapecheck.write("s.json", record(**{"\x1b[2J": STRING}, optional=["\x1b[2J"]))
+    )
     assert result.code == 1
     assert "\x1b" not in result.out
 
@@ -151,57 +152,3 @@ def test_a_mistake_exits_2(shapecheck, schema, flags, message):
     result = shapecheck("lint", shapecheck.write("s.json", schema), *flags)
     assert (result.code, result.out) == (2, "")
     assert message in result.err
-
-
-@pytest.fixture(scope="module")
-def reported(shared_data):
-    entries = map(json.loads, (shared_data / "field-reports.jsonl").read_text().splitlines())
-    return {entry["kind"]: entry["input"].get("schema") for entry in entries if entry["kind"].startswith("schema/")}
-
-
-@pytest.mark.parametrize(
-    ("kind", "route", "flagged"),
-    [
-        ("ref-siblings", "openai-responses", [("/properties/paint", "ref-siblings", "error")]),
-        ("default", "openai-chat", [("/properties/color/default", "keyword", "warning")]),
-        ("oneOf", "openai-chat", [("/properties/shape/oneOf", "keyword", "error")]),
-        ("format", "openai-chat", [("/properties/link/format", "format", "error")]),
-        ("dict-field", "gemini-generate", []),
-        ("optional", "openai-chat", [("/properties/note", "optional", "error")]),
-        ("root-array", "openai-chat", [("", "root", "error")]),
-        ("nullable-enum", "anthropic-messages", [("/properties/size", "type-list", "error")]),
-        ("recursion", "gemini-generate", [("/$defs/Box", "recursion", "error")]),
-    ],
-)
-def test_a_reported_fault_is_flagged_and_gone_after_fitting(shapecheck, reported, kind, route, flagged):
-    assert objections(shapecheck, reported[f"schema/{kind}"], "--route", route) == flagged
-    sent = json.loads(shapecheck("reshape", "schema.json", "--route", route).out)
-    assert objections(shapecheck, sent, "--route", route) == []
-    assert (sent == reported[f"schema/{kind}"]) == (flagged == [])
-
-
-def test_fitting_keeps_what_the_reported_schemas_mean(lua, reported):
-    def fit(kind, dialect="openai", shape="original"):
-        return Variant(lua, reported[f"schema/{kind}"], shape, dialect)
-
-    assert fit("ref-siblings").schema["properties"]["paint"]["description"] == "Chosen paint"
-    assert fit("default").effects() == {("/properties/color/default", "keyword", "same")}
-    assert list(fit("oneOf").schema["properties"]["shape"]) == ["anyOf"]
-    assert [member.get("format") for member in fit("format").schema["properties"].values()] == [None, "date"]
-    assert fit("dict-field").trip({"stock": {"a": 1}}) == {"stock": [{"key": "a", "value": 1}]}
-    assert fit("optional").decode({"color": "teal", "note": None}) == {"color": "teal"}
-    assert fit("root-array").decode({"value": []}) == []
-    size = fit("nullable-enum", "anthropic").schema["properties"]["size"]
-    assert size == {"anyOf": [{**STRING, "enum": ["s", "m"]}, {"type": "null"}]}
-    assert not fit("recursion", "gemini").passes({"label": "a", "inside": [{"label": "b"}]})
-    for dialect, shape in [("anthropic", "original"), (None, "inline")]:
-        with pytest.raises(Refused, match=r"#/\$defs/Box"):
-            fit("recursion", dialect, shape)
-
-
-def test_a_script_that_changes_nothing_keeps_empty_arrays_and_key_order(shapecheck, reported):
-    schema = reported["schema/lua-empty-array"]
-    script = "return { shapes = { same = function(schema) return { schema = schema } end } }"
-    suite = shapecheck.suite(schema=schema, cases=[{"text": "a"}], targets=["anthropic/m"], lua=script)
-    sent = shapecheck("reshape", suite, "--shape", "same", "--mode", "tool").out
-    assert json.dumps(json.loads(sent)) == json.dumps(schema)

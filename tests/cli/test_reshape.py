@@ -67,7 +67,9 @@ def test_the_schema_goes_to_stdout_and_the_changes_to_stderr(reshape):
 def test_nothing_is_fitted_unless_a_destination_is_named(reshape):
     assert printed(reshape(schema=array(STRING))) == array(STRING)
     assert printed(reshape("--dialect", "openai", schema=array(STRING))) == record(value=array(STRING))
-    assert printed(reshape("--route", "openai-chat", "--mode", "prompt", schema=array(STRING))) == array(STRING)
+    assert printed(reshape("--route", "openai-chat", "--mode", "prompt", schema=array(STRING))) == array(
+        STRING
+    )
 
 
 def test_values_are_mapped_both_ways(reshape):
@@ -84,7 +86,10 @@ def test_any_value_survives_as_json_text(reshape, value):
 
 def test_a_repeated_key_within_json_text_is_not_mapped(reshape):
     result = reshape("--dialect", "openai", "--decode", "-", schema={}, value={"value": '{"a":1,"a":2}'})
-    assert (result.code, result.err) == (1, "error: the value cannot be mapped: the key at /a is given twice\n")
+    assert (result.code, result.err) == (
+        1,
+        "error: the value cannot be mapped: the key at /a is given twice\n",
+    )
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,9 @@ def test_a_shape_with_nothing_to_do_says_why(lua, shape):
 def test_reasoning_is_a_required_field_that_is_dropped(lua, shape, position):
     variant = Variant(lua, PLACE, shape)
     assert variant.schema["properties"]["reasoning"] == REASONING
-    assert keys(variant.schema).index("reasoning") == variant.schema["required"].index("reasoning") == position
+    assert (
+        keys(variant.schema).index("reasoning") == variant.schema["required"].index("reasoning") == position
+    )
     assert list(variant.trip(OSLO).items())[position] == ("reasoning", "...")
     assert not variant.passes(OSLO)
 
@@ -167,8 +169,16 @@ def test_reversed_needs_no_mapping_back(lua):
     ("shape", "before", "after"),
     [
         ("short-keys", ["first_name", "fullName", "a", "age", "élan"], ["fn", "fn2", "a", "a2", "é"]),
-        ("camel-keys", ["first_name", "Zip-Code", "userID", "a_b", "aB"], ["firstName", "zipCode", "userID", "a_b", "aB"]),
-        ("snake-keys", ["firstName", "HTTPStatus", "userIDs", "_id"], ["first_name", "http_status", "user_ids", "_id"]),
+        (
+            "camel-keys",
+            ["first_name", "Zip-Code", "userID", "a_b", "aB"],
+            ["firstName", "zipCode", "userID", "a_b", "aB"],
+        ),
+        (
+            "snake-keys",
+            ["firstName", "HTTPStatus", "userIDs", "_id"],
+            ["first_name", "http_status", "user_ids", "_id"],
+        ),
     ],
 )
 def test_keys_are_renamed_without_collisions(lua, shape, before, after):
@@ -203,7 +213,9 @@ def test_bare_keeps_properties_that_are_named_like_annotations(lua):
 
 def test_relaxed_says_constraints_in_words_and_still_checks_them(lua):
     number = {"type": "integer", "description": "Age", "minimum": 0, "maximum": 9}
-    variant = Variant(lua, record(a=number, b={"enum": ["x", "y"]}, c={**STRING, "pattern": "^\\d$"}), "relaxed")
+    variant = Variant(
+        lua, record(a=number, b={"enum": ["x", "y"]}, c={**STRING, "pattern": "^\\d$"}), "relaxed"
+    )
     assert variant.schema == record(
         a={**INTEGER, "description": "Age (minimum: 0, maximum: 9)"},
         b={**STRING, "description": 'enum: ["x","y"]'},
@@ -274,7 +286,8 @@ def test_growth_has_a_limit(lua, shape):
 
 
 def test_a_shape_that_keeps_references_does_not_grow(lua):
-    assert len(Variant(lua, doubling(40), "evidence").schema["$defs"]) == 40
+    schema = doubling(40)
+    assert list(Variant(lua, schema, "evidence").schema["$defs"]) == list(schema["$defs"])
 
 
 def test_a_part_that_several_subschemas_describe_is_left_with_its_definitions(lua):
@@ -319,5 +332,8 @@ def test_example_needs_a_value_that_fits(lua, more, reason):
 
 def test_an_example_pair_uses_a_known_value_only_if_it_is_whole(lua):
     variant = Variant(lua, record(p=PLACE), "flat")
-    assert variant.example_pair({"p": OSLO}) == {"sent": {"p_city": "Oslo", "p_zip": 150}, "original": {"p": OSLO}}
+    assert variant.example_pair({"p": OSLO}) == {
+        "sent": {"p_city": "Oslo", "p_zip": 150},
+        "original": {"p": OSLO},
+    }
     assert variant.example_pair({"p": {}})["sent"] == {"p_city": "text", "p_zip": 1}

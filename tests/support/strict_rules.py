@@ -15,6 +15,9 @@ KEYWORDS = {
     | {"$id", "$anchor", "default", "prefixItems", "minItems", "maxItems", "minimum", "maximum", "format"},
 }
 FORMATS = {"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
+# An escape, a whole class, or the opening of a lookaround. Inside the first two, `(?=` is plain text.
+PATTERN_TOKEN = re.compile(r"\\.|\[(?:\\.|[^]\\])*]|\(\?<?[=!]")
+HARD_TOKEN = re.compile(r"\\[bBk1-9]|\(.*")
 
 
 def children(node):
@@ -62,7 +65,10 @@ def has_cycle(node, targets, through_optional, active=("#",)):
         name = node["$ref"]
         return name in active or has_cycle(targets[name], targets, through_optional, (*active, name))
     if not through_optional:
-        required = {name: node["properties"][name] for name in node.get("properties", {}).keys() & node.get("required", [])}
+        required = {
+            name: node["properties"][name]
+            for name in node.get("properties", {}).keys() & node.get("required", [])
+        }
         node = {**node, "properties": required, "additionalProperties": False}
     return any(has_cycle(child, targets, through_optional, active) for child in children(node))
 
@@ -100,7 +106,7 @@ def anthropic_faults(schema, nodes):
     for node in nodes:
         if node.get("minItems", 0) > 1 or node.get("format", "uri") not in FORMATS | {"uri"}:
             yield "minItems or format"
-        if re.search(r"\(\?<?[=!]|(?<!\\)\\[bB1-9]", node.get("pattern", "")):
+        if any(map(HARD_TOKEN.fullmatch, PATTERN_TOKEN.findall(node.get("pattern", "")))):
             yield "pattern"
         if "enum" in node and isinstance(node.get("type"), list):
             yield "enum beside a type list"

@@ -97,7 +97,9 @@ def same(left, right, *, added_nulls=False):
     """Equality that tells true from 1. With `added_nulls`, `left` may have null for what `right` lacks."""
     if isinstance(left, dict) and isinstance(right, dict):
         keys = {key for key in left if not (added_nulls and left[key] is None and key not in right)}
-        return keys == set(right) and all(same(left[key], right[key], added_nulls=added_nulls) for key in keys)
+        return keys == set(right) and all(
+            same(left[key], right[key], added_nulls=added_nulls) for key in keys
+        )
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and all(
             same(*pair, added_nulls=added_nulls) for pair in zip(left, right, strict=True)
