@@ -30,6 +30,28 @@ bool preflight_check_targets(const Plan *plan, const SessionOptions *options, Pr
     return true;
 }
 
+static bool check_requests(const Plan *plan, const Cell *cell, Problem *problem) {
+    Arena arena = {0};
+    bool built = false;
+    for (size_t i = 0; i < plan->case_count && !built; i++, arena_reset(&arena)) {
+        Asking asking = plan_asking(plan, cell, i);
+        Request request;
+        ScriptResult result = {.fault = request_build(&arena, &asking, NULL, &request)};
+        built = !result.fault.data;
+        if (!built && i == 0)
+            script_problem(plan->suite->script, &result, SPAN_NONE, problem);
+    }
+    arena_free(&arena);
+    return built;
+}
+
+bool preflight_check_requests(const Plan *plan, Problem *problem) {
+    for (const Cell *cell = plan->cells; cell < plan->cells + plan->cell_count; cell++)
+        if (!cell->skipped.data && !check_requests(plan, cell, problem))
+            return false;
+    return true;
+}
+
 bool preflight_refuse_empty(const Plan *plan, Problem *problem) {
     if (plan->cell_count == 0)
         return problem_set(problem, SPAN_NONE, "nothing to run: together, the filters leave no %s",

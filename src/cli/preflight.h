@@ -5,6 +5,9 @@
 
 // Every target that will be sent something needs its key and variables, and under a cap its price.
 bool preflight_check_targets(const Plan *plan, const SessionOptions *options, Problem *problem);
+// A script that fails on some cases costs those samples. One that can build no request of a cell is a
+// mistake.
+bool preflight_check_requests(const Plan *plan, Problem *problem);
 // Says why a plan has no cell to send, and returns false.
 bool preflight_refuse_empty(const Plan *plan, Problem *problem);
 // With `adapt: false`, warns of each schema that a target is likely to reject or ignore.

@@ -87,7 +87,8 @@ static bool prepare_entry(Session *session, Entry *entry) {
     options.recording = options.recording_use == RECORDING_RESUME
                             ? entry->folder
                             : part_for_suite(session->arena, options.recording, name);
-    if (!preflight_check_targets(entry->plan, &session->options, &session->problem))
+    if (!preflight_check_targets(entry->plan, &session->options, &session->problem) ||
+        !preflight_check_requests(entry->plan, &session->problem))
         return false;
     entry->execution = execution_prepare(&entry->arena, entry->plan, &options, &session->problem);
     return entry->execution &&

@@ -42,7 +42,7 @@ bool subject_load(Subject *subject, const Arguments *arguments, Problem *problem
 
 bool subject_names(const Subject *subject, const char *kind, StrList *names, Problem *problem) {
     const char *source =
-        strcmp(kind, "routes") ? "shapecheck.host.shapes:all_names" : "shapecheck.host.routes:names";
+        strcmp(kind, "routes") ? "shapecheck.host.shapes:names" : "shapecheck.host.routes:names";
     ScriptResult result = script_call(subject->script, subject->arena, source, NULL, 0);
     if (result.status != SCRIPT_OK)
         return script_problem(subject->script, &result, SPAN_NONE, problem);

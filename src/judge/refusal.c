@@ -49,10 +49,6 @@ const RefusalPhrases *refusal_phrases_read(Arena *arena, const Value *list, Prob
     arena_defer(arena, release_built_in, phrases->built_in);
     if (!value_present(list))
         return phrases;
-    if (list->kind != VALUE_ARRAY) {
-        problem_record(problem, list->span, "`refusal_phrases` must be a list of texts");
-        return NULL;
-    }
     for (size_t index = 0; index < list->count; index++) {
         Str phrase = plain_form(arena, value_text(list->items[index]));
         if (!phrase.length) {

@@ -48,18 +48,19 @@ void pace_slow_down(Pace *pace, double started, double now, double until) {
     pace->window = (pace->window + 1) / 2;
 }
 
-static double read_number(const char *text) {
+// NaN unless it is a number from zero.
+static double read_delay(const char *text) {
     char *end = NULL;
     double number = text ? strtod(text, &end) : NAN;
-    return text && end != text && !*end ? number : NAN;
+    return text && end != text && !*end && number >= 0 ? number : NAN;
 }
 
 double pace_asked_delay(const Value *headers) {
-    double milliseconds = read_number(value_text(value_get(headers, "retry-after-ms")).data);
+    double milliseconds = read_delay(value_text(value_get(headers, "retry-after-ms")).data);
     if (!isnan(milliseconds))
         return milliseconds / 1000;
     const char *after = value_text(value_get(headers, "retry-after")).data;
-    double seconds = read_number(after);
+    double seconds = read_delay(after);
     if (!after || !isnan(seconds))
         return seconds;
     time_t date = curl_getdate(after, NULL);

@@ -88,7 +88,7 @@ static bool write_plan(const Execution *execution, Problem *problem) {
                 return false;
     }
     return !execution->baseline || file_replace(path_join(arena, folder, "baseline.json"),
-                                                json_text(arena, execution->baseline), problem);
+                                                json_pretty_text(arena, execution->baseline), problem);
 }
 
 Ending execution_run(Execution *execution, Budget *budget, Observer observer,

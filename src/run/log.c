@@ -1,7 +1,6 @@
 #include "run/log.h"
 
 #include "base/file.h"
-#include "data/json.h"
 #include "run/stored.h"
 
 #include <errno.h>
@@ -61,31 +60,12 @@ bool log_append(SampleLog *log, Str line, Problem *problem) {
     return true;
 }
 
-static bool write_samples(StoredRun *run, FILE *stream) {
-    const Value *manifest = stored_run_manifest(run);
-    size_t cells = value_count(value_get(manifest, "cells"));
-    size_t repeats = (size_t)value_as_integer(value_get(value_get(manifest, "settings"), "repeats"), 1);
-    size_t count = value_count(value_get(manifest, "cases")) * repeats * cells;
-    Arena arena = {0};
-    bool whole = true;
-    for (size_t i = 0; i < count && whole; i++, arena_reset(&arena)) {
-        SampleAddress address = {i % cells, i / cells / repeats, i / cells % repeats};
-        Outcome outcome;
-        if (!stored_run_outcome(run, address, &outcome, NULL))
-            continue;
-        const Value *line = stored_run_sample(run, address, true, &arena);
-        whole = line && fprintf(stream, "%s\n", json_text(&arena, line).data) > 0;
-    }
-    arena_free(&arena);
-    return whole;
-}
-
 bool log_compact(const char *folder, Problem *problem) {
     Arena arena = {0};
     AtomicFile file;
     StoredRun *run = stored_run_open(folder, problem);
     bool done = run && atomic_file_open(&file, path_join(&arena, folder, LOG_NAME), problem);
-    if (done && !write_samples(run, file.stream)) {
+    if (done && !stored_run_copy_samples(run, file.stream)) {
         done = problem_set(problem, SPAN_NONE, "cannot rewrite %s, which stays as it is", file.path);
         atomic_file_abandon(&file);
     } else if (done) {

@@ -127,7 +127,8 @@ void sample_accept(Sample *sample, const Turn *turn) {
     Question question = question_for(sample);
 
     bool finished = reply->finish == FINISH_TOOL_CALL || reply->finish == FINISH_COMPLETE;
-    bool calls_tools = finished && reply->call_count > 0 && sample->asking.cell->suite->tool_count > 0;
+    bool calls_tools = finished && reply->call_count > 0 && sample->asking.cell->suite->tool_count > 0 &&
+                       !judge_last_call_is_cut(&question, reply);
     if (calls_tools)
         sample->judgement = tools_check_calls(sample, &question, reply);
     if (sample->judgement)

@@ -1,55 +1,53 @@
 #include "run/secrets.h"
 
-#include "data/json.h"
+#include "base/buffer.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define HIDDEN "[redacted]"
 
-enum { LONG_FROM = 8, CLIPPED_FROM = 12 };
+// JSON within JSON doubles the backslashes at each level.
+enum { LONG_FROM = 8, CLIPPED_FROM = 12, MOST_BACKSLASHES = 8 };
 
-static void add_spelling(Arena *arena, Secrets *secrets, Str spelling) {
-    if (!spelling.length || str_list_has(&secrets->spellings, spelling))
-        return;
-    // Longest first, since one secret may hold another.
-    str_list_add(arena, &secrets->spellings, str_copy(arena, spelling));
-    Str *items = secrets->spellings.items;
-    for (size_t i = secrets->spellings.count - 1; i > 0 && items[i].length > items[i - 1].length; i--) {
-        Str shorter = items[i - 1];
-        items[i - 1] = items[i];
-        items[i] = shorter;
-    }
-}
-
-// JSON writers differ in what they escape beyond the necessary, and an address escapes more still.
-static void add_escaped(Arena *arena, Secrets *secrets, Str secret) {
-    Buffer json = {0};
-    Buffer slashed = {0};
-    Buffer percent = {0};
-    json_write_string(&json, secret);
-    Str inner = str_slice(buffer_view(&json), 1, json.length - 1);
-    for (size_t i = 0; i < inner.length; i++)
-        buffer_format(&slashed, "%s%c", inner.data[i] == '/' ? "\\" : "", inner.data[i]);
-    for (size_t i = 0; i < secret.length; i++) {
-        unsigned char byte = (unsigned char)secret.data[i];
-        buffer_format(&percent, isalnum(byte) || strchr("-._~", byte) ? "%c" : "%%%02X", byte);
-    }
-    add_spelling(arena, secrets, inner);
-    add_spelling(arena, secrets, buffer_view(&slashed));
-    add_spelling(arena, secrets, buffer_view(&percent));
-    buffer_free(&json);
-    buffer_free(&slashed);
-    buffer_free(&percent);
+static int longer_first(const void *left, const void *right) {
+    size_t left_length = ((const Str *)left)->length, right_length = ((const Str *)right)->length;
+    return (left_length < right_length) - (left_length > right_length);
 }
 
 Secrets secrets_new(Arena *arena, const StrList *secrets) {
-    Secrets spelled = {0};
-    for (size_t i = 0; i < secrets->count; i++) {
-        add_spelling(arena, &spelled, secrets->items[i]);
-        add_escaped(arena, &spelled, secrets->items[i]);
-    }
-    return spelled;
+    Secrets sorted = {0};
+    for (size_t i = 0; i < secrets->count; i++)
+        if (secrets->items[i].length && !str_list_has(&sorted.texts, secrets->items[i]))
+            str_list_add(arena, &sorted.texts, secrets->items[i]);
+    if (sorted.texts.count)
+        qsort(sorted.texts.items, sorted.texts.count, sizeof(Str), longer_first);
+    return sorted;
+}
+
+static bool has_in_hex(Str text, size_t at, char byte) {
+    static const char digits[] = "0123456789abcdef";
+    return at + 2 <= text.length &&
+           tolower((unsigned char)text.data[at]) == digits[(unsigned char)byte >> 4] &&
+           tolower((unsigned char)text.data[at + 1]) == digits[byte & 15];
+}
+
+// The length of the escape at `at`, if it spells the byte as JSON or an address may; else 0.
+static size_t escape_length(Str text, size_t at, char byte) {
+    if (text.data[at] == '%')
+        return has_in_hex(text, at + 1, byte) ? 3 : 0;
+    size_t end = at;
+    while (end < text.length && end - at < MOST_BACKSLASHES && text.data[end] == '\\')
+        end++;
+    if (end == at || end == text.length)
+        return 0;
+    if (str_starts_with(str_slice(text, end, text.length), STR("u00")) && has_in_hex(text, end + 3, byte))
+        return end + 5 - at;
+    const char *plain = "/\"\t\n\r", *letters = "/\"tnr", *found = byte ? strchr(plain, byte) : NULL;
+    if (found && text.data[end] == letters[found - plain])
+        return end + 1 - at;
+    return byte == '\\' ? end - at : 0;
 }
 
 static bool is_word_byte(Str text, size_t offset) {
@@ -58,27 +56,34 @@ static bool is_word_byte(Str text, size_t offset) {
 
 // How much of the text at `start` is the secret. A long start of it counts too: messages clip what they
 // quote.
-static size_t length_at(Str text, size_t start, Str secret) {
-    size_t length = 0;
-    while (length < secret.length && start + length < text.length &&
-           text.data[start + length] == secret.data[length])
-        length++;
-    if (secret.length < LONG_FROM)
-        return is_word_byte(text, start - 1) || is_word_byte(text, start + length) ? 0 : length;
-    return length == secret.length || !is_word_byte(text, start + length) ? length : 0;
+static size_t length_at(Str text, size_t start, Str secret, bool escaped) {
+    size_t end = start, matched = 0;
+    for (; matched < secret.length && end < text.length; matched++) {
+        size_t escape = escaped ? escape_length(text, end, secret.data[matched]) : 0;
+        if (!escape && text.data[end] != secret.data[matched])
+            break;
+        end += escape ? escape : 1;
+    }
+    bool found = matched == secret.length || (matched >= CLIPPED_FROM && !is_word_byte(text, end));
+    if (found && secret.length < LONG_FROM)
+        found = !is_word_byte(text, start - 1) && !is_word_byte(text, end);
+    return found ? end - start : 0;
 }
 
 static Str hide_one(Arena *arena, Str text, Str secret) {
     Buffer hidden = {0};
     size_t copied = 0;
-    for (size_t at = 0; (at = str_find(text, str_slice(secret, 0, CLIPPED_FROM), at)) != STR_NOT_FOUND;) {
-        size_t length = length_at(text, at, secret);
-        if (length) {
-            buffer_add(&hidden, str_slice(text, copied, at));
-            buffer_add_text(&hidden, HIDDEN);
-            copied = at + length;
-        }
-        at += length ? length : 1;
+    for (size_t at = 0; at < text.length; at++) {
+        char byte = text.data[at];
+        if (byte != secret.data[0] && byte != '\\' && byte != '%')
+            continue;
+        size_t as_it_is = length_at(text, at, secret, false), escaped = length_at(text, at, secret, true);
+        if (!as_it_is && !escaped)
+            continue;
+        buffer_add(&hidden, str_slice(text, copied, at));
+        buffer_add_text(&hidden, HIDDEN);
+        copied = at + (as_it_is > escaped ? as_it_is : escaped);
+        at = copied - 1;
     }
     if (!copied)
         return text;
@@ -87,9 +92,9 @@ static Str hide_one(Arena *arena, Str text, Str secret) {
 }
 
 Str secrets_hide(Arena *arena, const Secrets *secrets, Str text, bool short_too) {
-    for (size_t i = 0; i < secrets->spellings.count; i++)
-        if (short_too || secrets->spellings.items[i].length >= LONG_FROM)
-            text = hide_one(arena, text, secrets->spellings.items[i]);
+    for (size_t i = 0; i < secrets->texts.count; i++)
+        if (short_too || secrets->texts.items[i].length >= LONG_FROM)
+            text = hide_one(arena, text, secrets->texts.items[i]);
     return text;
 }
 
@@ -98,7 +103,7 @@ const Value *secrets_hide_within(Arena *arena, const Secrets *secrets, const Val
         Str hidden = secrets_hide(arena, secrets, value->text, short_too && value->kind == VALUE_STRING);
         return hidden.data == value->text.data ? value : value_string(arena, hidden);
     }
-    if (!value_count(value) || !secrets->spellings.count)
+    if (!value_count(value) || !secrets->texts.count)
         return value;
     Value *copy = value_container(arena, value->kind, value->count);
     bool changed = false;

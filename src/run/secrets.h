@@ -3,9 +3,9 @@
 
 #include "data/value.h"
 
-// Each secret in the spellings in which a server may echo it.
+// They are found also where a server echoes them with JSON's or an address's escapes.
 typedef struct Secrets {
-    StrList spellings;
+    StrList texts; // longest first, since one may hold another
 } Secrets;
 
 Secrets secrets_new(Arena *arena, const StrList *secrets);

@@ -79,6 +79,29 @@ static ReplyError describe_failure(const HttpResponse *response) {
                         .after = NAN};
 }
 
+static bool says_secret(const Sample *sample, const Reply *reply) {
+    bool says = false;
+    const Str parts[] = {reply->text, reply->reasoning, reply->refusal};
+    for (size_t i = 0; !says && i < COUNT_OF(parts) + reply->call_count; i++) {
+        Str part = i < COUNT_OF(parts) ? parts[i] : reply->calls[i - COUNT_OF(parts)].arguments;
+        says = secrets_hide(sample->arena, sample->secrets, part, false).data != part.data;
+    }
+    return says;
+}
+
+// A secret that is spread over a stream's events could not be hidden in them, so the stream is kept as
+// the one body that it joins into.
+static void join_stream(const Sample *sample, Turn *turn) {
+    Arena *arena = sample->arena;
+    const Cell *cell = sample->asking.cell;
+    SseEvents events = sse_parse(arena, turn->response);
+    ScriptResult joined =
+        SCRIPT_CALL(cell->suite->script, arena, "shapecheck.host.routes:join",
+                    value_string(arena, cell->target->route), describe_events(arena, &events));
+    turn->response = joined.value ? json_text(arena, joined.value) : STR("");
+    turn->streamed = false;
+}
+
 Turn sample_turn_from_response(const Sample *sample, const HttpResponse *response) {
     Turn turn = {.latency_ms = NAN, .first_token_ms = NAN};
     if (response->failure != HTTP_ANSWERED) {
@@ -96,6 +119,8 @@ Turn sample_turn_from_response(const Sample *sample, const HttpResponse *respons
     for (size_t i = 0; first_output && i < response->arrival_count && isnan(turn.first_token_ms); i++)
         if (response->arrivals[i].length >= first_output)
             turn.first_token_ms = fmin(milliseconds(response->arrivals[i].seconds), turn.latency_ms);
+    if (turn.streamed && says_secret(sample, &turn.reply))
+        join_stream(sample, &turn);
     return turn;
 }
 

@@ -109,7 +109,7 @@ def test_default_ids_follow_only_what_is_asked(load):
     table = load("b.csv", "N,Note,The Text\n9,,new\n3,,x\n4,,y\n3,,x\n3,,x\n")
     first, second = (case["id"] for case in lines.plan["cases"])
     assert [case["id"] for case in table.plan["cases"]][1:] == [first, second, f"{first}-2", f"{first}-3"]
-    assert first == "PINNED"
+    assert first == "7330542698"  # stored runs and baselines find their cases by it
 
 
 def test_digests_cover_the_files_that_a_case_names(load, shapecheck):

@@ -57,7 +57,7 @@ def test_nothing_of_the_users_is_replaced(shapecheck):
 
 def test_a_folder_that_cannot_be_made_is_reported(shapecheck):
     result = shapecheck("init", shapecheck.write("file", "") + "/folder")
-    assert (result.code, "file/folder" in result.err) == (3, True)
+    assert (result.code, "cannot make the folder file: " in result.err) == (3, True)
 
 
 def test_every_key_has_a_lua_type_and_a_place_in_the_manual(shapecheck, editor_schema):

@@ -327,7 +327,7 @@ def test_a_route_that_gives_a_faulty_record_measures_nothing(run, provider, reco
     provider.check = False
     script = f"""return {{ routes = {{ mine = {{
       request = function(call)
-        return {{ path = "/chat/completions", body = {{ messages = call.messages }} }}
+        return {{ path = "/chat/completions", body = {{ model = "m", messages = call.messages }} }}
       end,
       reply = function() return {record} end }} }} }}"""
     result = run(lua=script, targets=[provider.target("mine")])

@@ -22,7 +22,7 @@ OUTCOMES = {
     "truncated": {"truncated"},
     "refused": {"refused"},
     "filtered": {"refused"},
-    "complete": {"pass", "malformed"},
+    "complete": {"pass", "malformed", "violation"},
     "tool_call": {"malformed", "violation"},
 }
 

@@ -67,7 +67,7 @@ def test_a_suite_adds_phrases_that_match_in_any_case_and_only_without_json(taken
 
 
 @pytest.mark.parametrize(
-    ("phrases", "message"), [("no", "must be a list of texts"), (["no", " "], "must be text, and not empty")]
+    ("phrases", "message"), [("no", "must be a list"), (["no", " "], "must be text, and not empty")]
 )
 def test_faulty_phrases_are_refused(run, phrases, message):
     result = run(refusal_phrases=phrases)

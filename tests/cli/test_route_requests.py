@@ -82,7 +82,9 @@ def test_each_mode_sends_exactly_its_body_and_the_others_are_skipped(run, provid
         shown = f"\n\nAnswer with JSON that fits this schema:\n{schema}"
         prompt = "c1" + (shown if request.mode in ("prompt", "json") else "")
         body = PLAIN[route].replace("ASKED", ASKED[route][request.mode]).replace("SCHEMA", schema)
-        body = body.replace("DESCRIBED", "").replace("PROMPT", json.dumps(prompt))
+        body = body.replace("DESCRIBED", '"description":"Give the final answer.",').replace(
+            "PROMPT", json.dumps(prompt)
+        )
         assert request.data.decode() == body
         assert (request.url, request.headers["content-type"]) == (PATHS[route], "application/json")
         assert result.sample(mode=request.mode)["outcome"] == "pass"

@@ -106,6 +106,7 @@ def test_secrets_are_in_no_output_even_when_the_server_echoes_them(run, provider
             line for line in output.everything().split(b"\n") if b"0123456789" in line or b"made-up" in line
         ]
         assert [leak[:1500] for leak in leaks] == []
+    assert shapecheck.run("suite.yaml", "--replay", result.folder).outcomes() == result.outcomes()
 
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])

@@ -57,6 +57,7 @@ def test_checks_run_in_a_fixed_order_on_copies_of_their_own(run):
 
 def test_a_throw_in_an_expression_names_the_suites_line(shapecheck, provider):
     text = "checks:\n  a: value.no.such\n  b: |\n    local n = 1\n    return n + {}\n"
+    provider.plant({"color": "teal", "size": 1})
     shapecheck.write("suite.yaml", suite_text(f"{text}targets: [{json.dumps(provider.target())}]"))
     [sample] = shapecheck.run("suite.yaml").samples
     assert (sample["outcome"], sample["cause"]) == ("wrong", "check-error")

@@ -198,6 +198,13 @@ function routes.reply(route_name, status, headers, body)
 end
 
 ---@param route_name string
+---@param events StreamEvent[]
+---@return Json body
+function routes.join(route_name, events)
+    return (find(route_name).stream(events))
+end
+
+---@param route_name string
 ---@param status integer
 ---@param headers table<string, string>
 ---@param events StreamEvent[]

@@ -49,19 +49,13 @@ local function encode_example(variant, recipe)
     end
 end
 
+---`shapes` has the script's too; `all` is the built-in ones.
 ---@return {shapes: string[], all: string[], dialects: string[]}
 function host.names()
-    return { shapes = catalog.shapes, all = catalog.shapes, dialects = catalog.dialects }
-end
-
----The same, with the script's shapes among `shapes`.
----@return {shapes: string[], dialects: string[]}
-function host.all_names()
     local shapes = table.move(catalog.shapes, 1, #catalog.shapes, 1, {})
-    for name in pairs(require("shapecheck.host.user").script.shapes or {}) do
-        shapes[#shapes + 1] = name
-    end
-    return { shapes = shapes, dialects = catalog.dialects }
+    local own = shapecheck.keys(require("shapecheck.host.user").script.shapes or {})
+    table.move(own, 1, #own, #shapes + 1, shapes)
+    return { shapes = shapes, all = catalog.shapes, dialects = catalog.dialects }
 end
 
 ---@param id integer
