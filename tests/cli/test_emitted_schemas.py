@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support import strict_rules
 from support.binary import ROOT
 from support.request import MODES, ROUTES

@@ -1,6 +1,7 @@
 """Fitting to dialects. What it sends is part of stored runs, so it is spelled out here."""
 
 import pytest
+
 from support import strict_rules
 from support.variants import DIALECTS, INTEGER, NULL, STRING, Refused, Variant, array, record, ref
 
@@ -198,9 +199,10 @@ def test_an_enum_over_the_limit_is_said_in_words(lua):
     assert not variant.passes({"a": 1001, "b": "x"})
 
 
-def test_a_schema_that_nothing_fits_cannot_be_fitted(lua):
+@pytest.mark.parametrize("parts", [[STRING, INTEGER], [{"enum": []}]])
+def test_a_schema_that_nothing_fits_cannot_be_fitted(lua, parts):
     with pytest.raises(Refused, match="no value fits the schema"):
-        fitted(lua, {"allOf": [STRING, INTEGER]})
+        fitted(lua, {"allOf": parts})
 
 
 def test_a_mode_that_enforces_nothing_only_wraps_the_root(lua):

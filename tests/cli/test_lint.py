@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support.linting import lint, objections
 from support.variants import INTEGER, STRING, Variant, array, record
 

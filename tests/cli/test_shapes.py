@@ -1,6 +1,7 @@
 """Each built-in shape. The words that a shape adds are part of stored runs, so they are spelled out here."""
 
 import pytest
+
 from support.variants import INTEGER, NULL, SHAPES, STRING, Refused, Variant, array, record, ref
 
 DRAFT_4 = "http://json-schema.org/draft-04/schema#"

@@ -5,8 +5,10 @@ import itertools
 import jsonschema
 
 DIALECTS = ["openai", "openai-fine-tuned", "azure", "anthropic", "gemini", "llamacpp"]
-SHAPES = """reasoning-first reasoning-last flat nullable optional reversed short-keys camel-keys snake-keys
-    bare relaxed columns evidence pairs inline""".split()
+SHAPES = [
+    *("reasoning-first", "reasoning-last", "flat", "nullable", "optional", "reversed", "short-keys"),
+    *("camel-keys", "snake-keys", "bare", "relaxed", "columns", "evidence", "pairs", "inline"),
+]
 
 STRING, INTEGER, NULL = {"type": "string"}, {"type": "integer"}, {"type": "null"}
 

@@ -5,7 +5,7 @@ local node = require("shapecheck.schema.node")
 local openai = require("shapecheck.dialects.openai")
 local set = require("shapecheck.schema.keywords").set
 
-local keywords, limits = shapecheck.copy(openai.keywords), shapecheck.copy(openai.limits)
+local keywords, limits = shapecheck.copy(openai.keywords), shapecheck.copy(assert(openai.limits))
 set("pattern format minimum maximum exclusiveMinimum exclusiveMaximum multipleOf", "unconfirmed", keywords)
 set("minItems maxItems", "unconfirmed", keywords)
 table.insert(limits, { measure = "properties", most = 100, stance = "unconfirmed" })

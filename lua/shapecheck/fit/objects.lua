@@ -169,9 +169,7 @@ local function require_properties(fitting, schema, minds_absence)
             fitting:note_property(name, "optional", "same", "the property is required, with null for absent")
         end
         if not nullable then
-            fitting:explain(
-                "Leave out each null that stands for an optional property, unless the original allows null there."
-            )
+            fitting:explain(members.NULL_FOR_ABSENT)
         elseif minds_absence then
             fitting:explain(
                 "Leave out the null of an optional property in an object with rules about which keys it has."

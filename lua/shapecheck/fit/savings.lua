@@ -13,8 +13,8 @@ Savings.__index = Savings
 ---@param dialect Dialect
 ---@return Savings
 function Savings.new(schema, dialect)
-    local counts, room = schema and measure.all(schema), {}
-    for _, limit in ipairs(counts and dialect.limits or {}) do
+    local counts, room = schema and measure.all(schema) or {}, {}
+    for _, limit in ipairs(schema and dialect.limits or {}) do
         if limit.stance == "rejected" then
             room[limit.measure] = limit.most - counts[limit.measure]
         end

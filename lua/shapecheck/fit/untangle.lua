@@ -121,7 +121,8 @@ end
 -- `allOf` of one says no more than its member, and unwrapping it keeps a reference a reference.
 local function unwrap(fitting, schema)
     while
-        schema.allOf
+        schema
+        and schema.allOf
         and #schema.allOf == 1
         and schema.allOf[1]
         and node.has_only(schema, { allOf = true })
@@ -133,10 +134,13 @@ local function unwrap(fitting, schema)
 end
 
 ---@param fitting Fitting
----@param schema table
+---@param tangled table
 ---@return table|false
-return function(fitting, schema)
-    schema = unwrap(fitting, schema)
+return function(fitting, tangled)
+    local schema = unwrap(fitting, tangled)
+    if not schema then
+        return false
+    end
     local settled = schema["$ref"]
         and node.has_only(schema, { ["$ref"] = true })
         and settle_reference(fitting, schema)

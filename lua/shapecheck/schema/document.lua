@@ -105,6 +105,11 @@ function Document:is_recursive(name)
     return self.cycles[name] == true
 end
 
+---Call it when a new definition may have closed a cycle.
+function Document:forget_cycles()
+    self.cycles = nil
+end
+
 ---Where a definition stood, for messages.
 ---@param name string
 ---@return string

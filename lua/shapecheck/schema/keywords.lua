@@ -32,7 +32,8 @@ set(
     keywords.constrains
 )
 set(
-    "items prefixItems additionalItems minItems maxItems uniqueItems contains minContains maxContains unevaluatedItems",
+    [[items prefixItems additionalItems minItems maxItems uniqueItems contains minContains maxContains
+    unevaluatedItems]],
     "array",
     keywords.constrains
 )

@@ -9,6 +9,10 @@ local null, object, array = shapecheck.null, shapecheck.object, shapecheck.array
 
 local members = {}
 
+---The way back from `require_all`, in words.
+members.NULL_FOR_ABSENT =
+    "Leave out each null that stands for an optional property, unless the original allows null there."
+
 ---Makes optional properties required, with null for absent. One that allowed null already keeps it as null.
 ---@param schema table an object
 ---@param document Document
@@ -22,7 +26,7 @@ function members.require_all(schema, document, wanted)
         properties[name] = property
         if property and not required[name] then
             local nullable = document:kinds(property).null == true
-            local is_wanted, null_is_absent = true, false
+            local is_wanted, null_is_absent = true, nil
             if wanted then
                 is_wanted, null_is_absent = wanted(name, nullable)
             end

@@ -174,7 +174,7 @@ local function members_codec(schema, codecs)
     return codec.parts("object", function(key)
         if declared[key] ~= nil then
             return codecs.properties[key]
-        elseif regex and regex:test(key) then
+        elseif regex and regex:test(key --[[@as string]]) then
             return codecs.patternProperties[pattern]
         end
         return codecs.additionalProperties[1]
@@ -233,7 +233,7 @@ end
 
 ---@private
 function Walk:visit(original)
-    local schema, whole = original, false
+    local schema, whole = original, nil
     if self.visitor.enter then
         schema, whole = self.visitor.enter(original, self)
         self.changes = self.changes + (schema == original and 0 or 1)
@@ -266,7 +266,7 @@ function Walk:hoist(schema)
         self.hoisted[schema] = node.free_name("Part", self.result.definitions)
         self.source:define(self.hoisted[schema], schema)
         self.result:define(self.hoisted[schema], schema)
-        self.source.cycles = nil
+        self.source:forget_cycles()
     end
     return self:reference(shapecheck.object("$ref", Document.reference(self.hoisted[schema])))
 end

@@ -22,8 +22,10 @@ local function transposer(names)
                     refusal.raise("an item is not an object")
                 end
                 for name, cell in pairs(row) do
-                    (columns[name] or refusal.raise("`%s` is not a declared key, so it has no column", name))[index] =
-                        cell
+                    if not columns[name] then
+                        refusal.raise("`%s` is not a declared key, so it has no column", name)
+                    end
+                    columns[name][index] = cell
                 end
             end
             return columns
@@ -73,7 +75,7 @@ end
 local function to_columns(schema, walk)
     local is_array, nullable = node.is(schema, "array")
     local row = is_array and node.has_only(schema, LIST) and walk:look_through(schema.items)
-    if not fits_columns(row) then
+    if not (row and fits_columns(row)) then
         return nil
     end
     local full_row, fill = members.require_all(row, walk.result)
@@ -98,6 +100,7 @@ end
 return shape.walked({
     visitor = { leave = to_columns },
     needless = "no array of objects can be turned into columns",
-    mapping = "Turn each object of columns into an array of objects: the nth takes the nth item of every column. "
+    mapping = "Turn each object of columns into an array of objects: "
+        .. "the nth takes the nth item of every column. "
         .. "Leave out a null that stands for an optional property.",
 })

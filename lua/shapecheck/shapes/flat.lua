@@ -81,12 +81,10 @@ local function encoder(parents, owners, properties, required)
                 end
             elseif shapecheck.type(member) == "object" then
                 for child, inner in pairs(member) do
-                    flat[parent.keys[child] or refusal.raise(
-                        "`%s` is not a declared key of `%s`",
-                        child,
-                        name
-                    )] =
-                        inner
+                    if not parent.keys[child] then
+                        refusal.raise("`%s` is not a declared key of `%s`", child, name)
+                    end
+                    flat[parent.keys[child]] = inner
                 end
             else
                 refusal.raise("`%s` is not an object", name)

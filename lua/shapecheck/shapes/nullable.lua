@@ -12,5 +12,5 @@ return shape.walked({
         end,
     },
     needless = "no optional property can be made required",
-    mapping = "Leave out each null that stands for an optional property, unless the original allows null there.",
+    mapping = members.NULL_FOR_ABSENT,
 })
