@@ -18,7 +18,12 @@ from servers import Nginx, chat_reply, start_late_server
 
 TRIES = 3
 ENVIRONMENT = {"PATH": "/usr/bin:/bin"}
-BOOKING = {"name": "Harbour Kitchen", "party": 4, "time": "19:30", "place": {"city": "Busan", "outdoors": True}}
+BOOKING = {
+    "name": "Harbour Kitchen",
+    "party": 4,
+    "time": "19:30",
+    "place": {"city": "Busan", "outdoors": True},
+}
 REPLY = chat_reply(BOOKING)
 
 
@@ -26,7 +31,12 @@ def schema_of(value):
     if not isinstance(value, dict):
         return {"type": {str: "string", int: "integer", bool: "boolean"}[type(value)]}
     properties = {key: schema_of(item) for key, item in value.items()}
-    return {"type": "object", "properties": properties, "required": list(value), "additionalProperties": False}
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(value),
+        "additionalProperties": False,
+    }
 
 
 def seconds_for(*command):
@@ -47,7 +57,11 @@ class Work:
         with open(self.folder / "cases.jsonl", "w") as lines:
             for number in range(1, cases + 1):
                 text = f"Request {number}: a table for four at Harbour Kitchen in Busan, 19:30, outside."
-                case = {"id": f"c{number}", "text": text, "expect": {**expect, "party": 4 + (number % 10 == 0)}}
+                case = {
+                    "id": f"c{number}",
+                    "text": text,
+                    "expect": {**expect, "party": 4 + (number % 10 == 0)},
+                }
                 print(json.dumps(case), file=lines)
         suite = {
             "system": "Extract the booking request.",
@@ -55,7 +69,9 @@ class Work:
             "schema": schema_of(answer),
             "cases": "cases.jsonl",
             "repeats": repeats,
-            "targets": [{"route": "openai-chat", "model": "bench", "base_url": url, "concurrency": concurrency}],
+            "targets": [
+                {"route": "openai-chat", "model": "bench", "base_url": url, "concurrency": concurrency}
+            ],
         }
         (self.folder / "suite.json").write_text(json.dumps(suite))
 
@@ -72,7 +88,9 @@ class Work:
 
     def request(self):
         """A file with the body of its first request."""
-        shown = subprocess.run([*self.command, "--dry-run"], capture_output=True, text=True, check=True).stdout
+        shown = subprocess.run(
+            [*self.command, "--dry-run"], capture_output=True, text=True, check=True
+        ).stdout
         body = json.JSONDecoder().raw_decode(shown[shown.index("\n{") + 1 :])[0]
         (self.folder / "request.json").write_text(json.dumps(body, separators=(",", ":")))
         return self.folder / "request.json"
@@ -121,7 +139,11 @@ class Bench:
             (f"{len(REPLY)} bytes", Work(self, self.url, **size)),
             ("6 KB", self.with_long_reply(5400, **size)),
         ]:
-            yield f"Peak memory: 100,000 samples, replies of {name}", f"{work.peak_megabytes():.0f} MB", "64 MB"
+            yield (
+                f"Peak memory: 100,000 samples, replies of {name}",
+                f"{work.peak_megabytes():.0f} MB",
+                "64 MB",
+            )
 
     def start(self):
         work = Work(self, self.url, 1)

@@ -32,14 +32,22 @@ def test_sending_stops_before_the_cap_is_passed(run, provider):
 
 def test_a_reply_that_reports_no_tokens_counts_as_the_most_it_could_cost(run, provider):
     provider.plant(replies.answer(TEAL, usage=None))
-    result = run("--max-cost", 1, targets=[provider.target(price={"input": 0, "output": 1000})], cases=cases(9), max_tokens=300)
+    result = run(
+        "--max-cost",
+        1,
+        targets=[provider.target(price={"input": 0, "output": 1000})],
+        cases=cases(9),
+        max_tokens=300,
+    )
     assert (result.code, len(provider.requests)) == (3, 3)
 
 
 def test_several_suites_share_the_cap(shapecheck, provider):
     provider.plant(replies.answer(TEAL, usage=(50, 95)))
     keys = {"targets": [provider.target(price=PRICE)], "cases": cases(6), "max_tokens": 100}
-    result = shapecheck.run(shapecheck.suite("a.yaml", **keys), shapecheck.suite("b.yaml", **keys), "--max-cost", 1)
+    result = shapecheck.run(
+        shapecheck.suite("a.yaml", **keys), shapecheck.suite("b.yaml", **keys), "--max-cost", 1
+    )
     assert (result.code, len(provider.requests)) == (3, 9)
     assert [json.loads(result.text(f"{name}/summary.json"))["samples"] for name in "ab"] == [6, 3]
 
@@ -47,7 +55,13 @@ def test_several_suites_share_the_cap(shapecheck, provider):
 def test_a_dry_run_shows_what_a_run_sends_and_bounds_its_cost(run, provider):
     provider.plant(replies.answer(TEAL, usage=(80, 100)))
     target = provider.target("anthropic-messages", price=PRICE, api_key_env="MADE_UP_KEY")
-    keys = {"targets": [target], "cases": cases(3), "repeats": 2, "modes": ["strict", "json"], "max_tokens": 100}
+    keys = {
+        "targets": [target],
+        "cases": cases(3),
+        "repeats": 2,
+        "modes": ["strict", "json"],
+        "max_tokens": 100,
+    }
     dry = run("--dry-run", **keys)
     assert (dry.code, provider.requests, dry.folder.exists()) == (0, [], False)
     assert "1 cell × 3 cases × 2 repeats: 6 calls" in dry.out

@@ -66,7 +66,9 @@ class Generator:
 
     def map(self, depth):
         values, make = self.any(depth)
-        keywords = self.random.choice([{"additionalProperties": values}, {"patternProperties": {"^k": values}}])
+        keywords = self.random.choice(
+            [{"additionalProperties": values}, {"patternProperties": {"^k": values}}]
+        )
         return {"type": "object", **keywords}, lambda fuel: {f"k{n}": make(fuel) for n in range(fuel % 3)}
 
     def union(self, depth):

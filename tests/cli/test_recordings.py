@@ -224,7 +224,11 @@ def test_a_loop_that_is_interrupted_keeps_its_paid_turns_and_runs_no_tool_twice(
 def test_when_the_disk_is_full_every_finished_sample_is_still_there(shapecheck, provider):
     suite = shapecheck.suite(targets=[provider.target()], cases=cases(60), concurrency=1)
     process = shapecheck.start(
-        "run", suite, "--out", "run", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30000, 30000))
+        "run",
+        suite,
+        "--out",
+        "run",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30000, 30000)),
     )
     errors = process.communicate(timeout=60)[1].decode()
     assert process.returncode == 3

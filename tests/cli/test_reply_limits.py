@@ -27,7 +27,11 @@ def test_a_reply_past_the_limit_is_an_error_also_when_it_came_compressed(run, pr
 def test_an_answer_at_the_limit_of_nesting_is_stored_and_one_past_it_is_no_pass(run, provider):
     for depth in [256, 100_000]:
         provider.plant(replies.answer_text("[" * depth + "]" * depth), case=str(depth))
-    keys = {"schema": {"type": "array"}, "modes": ["prompt"], "cases": [{"id": n, "text": n} for n in ["256", "100000"]]}
+    keys = {
+        "schema": {"type": "array"},
+        "modes": ["prompt"],
+        "cases": [{"id": n, "text": n} for n in ["256", "100000"]],
+    }
     result = run(**keys)
     assert result.outcomes() == {"256": "pass", "100000": "malformed/syntax"}
     assert run("--replay", result.folder, **keys).summary == result.summary

@@ -34,7 +34,12 @@ def test_one_expect_scores_every_shape(run, provider):
     result = run(
         schema=NESTED,
         cases=cases(1, expect={"paint": TEAL}),
-        shapes=["original", "flat", "reasoning-first", {"name": "compact", "schema": compact, "decode": "back"}],
+        shapes=[
+            "original",
+            "flat",
+            "reasoning-first",
+            {"name": "compact", "schema": compact, "decode": "back"},
+        ],
         lua="return { back = function(answer) return { paint = { color = answer.c } } end }",
     )
     assert {sample["shape"]: (sample["outcome"], sample["value"]) for sample in result.samples} == {
@@ -62,7 +67,9 @@ def test_a_cell_that_cannot_differ_or_be_sent_is_skipped_with_the_reason(run, pr
 
 def test_a_case_to_whose_schema_a_shape_does_not_apply_goes_in_its_own(run, provider):
     provider.plant({"paint_color": "teal"}, case="nested")
-    result = run(shapes=["flat"], cases=cases("plain") + cases("nested", schema=NESTED, expect={"paint": TEAL}))
+    result = run(
+        shapes=["flat"], cases=cases("plain") + cases("nested", schema=NESTED, expect={"paint": TEAL})
+    )
     assert result.outcomes() == {"plain": "pass", "nested": "pass"}
     assert len({sample["schema"] for sample in result.samples}) == 2
 
@@ -94,7 +101,10 @@ def test_a_rejection_is_carried_only_to_its_own_cell_and_schema(run, provider):
     provider.plant({"paint": TEAL}, case="own")
     own = cases("own", schema=NESTED, expect={"paint": TEAL})
     result = run(cases=cases(3) + own, modes=["strict", "tool"])
-    assert result.outcomes(mode="strict") == {**dict.fromkeys(["c1", "c2", "c3"], "rejected/schema"), "own": "pass"}
+    assert result.outcomes(mode="strict") == {
+        **dict.fromkeys(["c1", "c2", "c3"], "rejected/schema"),
+        "own": "pass",
+    }
     assert set(result.outcomes(mode="tool").values()) == {"pass"}
     assert [result.sample(mode="strict", case=case)["attempts"] for case in ["c1", "c2", "c3"]] == [1, 0, 0]
     assert len(provider.requests) == 6
@@ -130,7 +140,9 @@ def test_the_answer_tool_is_described_in_the_same_few_words(run, provider):
 
 def test_a_schema_is_stored_once_and_each_request_can_be_rebuilt(run, provider):
     result = run(modes=["strict", "prompt"])
-    schemas = {key: json.dumps(schema, separators=(",", ":")) for key, schema in result.plan["schemas"].items()}
+    schemas = {
+        key: json.dumps(schema, separators=(",", ":")) for key, schema in result.plan["schemas"].items()
+    }
 
     def spell(piece):
         if isinstance(piece, str):

@@ -63,7 +63,7 @@ def test_a_value_comes_back_from_lua_unchanged(bridge, text):
         ("shapecheck.array()", "[]"),
         ("{ 1, shapecheck.null, 0.1 + 0.2 }", "[1,null,0.30000000000000004]"),
         ('shapecheck.keys(shapecheck.json.decode[[{"b":1,"a":2}]])', '["b","a"]'),
-        ("shapecheck.json.decode[[\"\\ud83c\"]] .. shapecheck.json.decode[[\"\\udf3f\"]]", '"🌿"'),
+        ('shapecheck.json.decode[["\\ud83c"]] .. shapecheck.json.decode[["\\udf3f"]]', '"🌿"'),
         ('{ shapecheck.regex("(a+)(x)?"):match("baa") }', '["aa"]'),
         ('shapecheck.equal({ a = 1, b = { 2 } }, shapecheck.object("b", { 2.0 }, "a", 1))', "true"),
         ('(shapecheck.validate({ type = "integer" }, 1.5))', "false"),
@@ -122,7 +122,17 @@ def test_a_fault_says_what_and_where(bridge, source, fault):
 
 
 def test_there_are_no_processes_files_or_environment(bridge):
-    names = ["io", "debug", "package", "dofile", "loadfile", "os.execute", "os.getenv", "os.remove", "os.exit"]
+    names = [
+        "io",
+        "debug",
+        "package",
+        "dofile",
+        "loadfile",
+        "os.execute",
+        "os.getenv",
+        "os.remove",
+        "os.exit",
+    ]
     assert bridge("runner:run", "return " + " or ".join(names) + ' or "none"') == "none"
     assert "binary chunk" in bridge.both("runner:run", "return load(string.dump(function() end))")[1]
 
@@ -166,7 +176,9 @@ def test_a_call_that_never_ends_is_stopped_and_the_next_works(bridge, runaway):
     ],
 )
 def test_a_call_that_takes_too_much_memory_is_stopped_and_leaves_none_taken(bridge, hog):
-    assert fault_of(bridge, hog, "exhausted") == "snippet:1: the script ran out of memory (the limit is 32 MB)"
+    assert (
+        fault_of(bridge, hog, "exhausted") == "snippet:1: the script ran out of memory (the limit is 32 MB)"
+    )
     assert bridge("runner:run", 'return kept == nil and #("x"):rep(10000000)') == 10_000_000
 
 

@@ -10,7 +10,10 @@ class LuaBridge:
     def __init__(self, folder=None, seconds=5, megabytes=256):
         """`folder` is where `require` finds a user's files."""
         self.process = subprocess.Popen(
-            [BUILD / "tests" / "tools" / "lua_bridge", *([folder, str(seconds), str(megabytes)] if folder else [])],
+            [
+                BUILD / "tests" / "tools" / "lua_bridge",
+                *([folder, str(seconds), str(megabytes)] if folder else []),
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=CLEAN_ENVIRONMENT,
