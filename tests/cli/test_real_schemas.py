@@ -8,6 +8,7 @@ import os
 from collections import Counter
 
 import pytest
+
 from support import strict_rules
 from support.variants import DIALECTS, SHAPES, Refused, Variant, same, validator
 
@@ -43,12 +44,14 @@ def check_instances(variant, entry, counts):
         try:
             encoded = variant.encode(value)
         except Refused:
+            assert narrows or variant.recipe["shape"]["name"] != "original", entry["id"]
+            counts["no room"] += 1
             continue
         back = variant.decode(encoded)
         assert sent.is_valid(encoded), entry["id"]
         assert same(back, value, added_nulls=narrows), entry["id"]
         assert variant.mapping or same(back, encoded), entry["id"]
-        counts["exact"] += same(back, value)
+        counts["exact" if same(back, value) else "gained nulls"] += 1
     for value in entry["invalid"]:
         with pytest.raises(Refused):
             variant.encode(value)
@@ -69,7 +72,11 @@ def test_a_shape_keeps_every_value(lua, entries, shape):
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_fitted_schemas_lint_clean_and_keep_their_values(lua, entries, dialect):
     counts, values = survey(lua, entries, "original", dialect), sum(len(entry["valid"]) for entry in entries)
-    print(f"\n{dialect}: fits {counts['built']} of {len(entries)}; {counts['exact']} of {values} come back")
+    unfitted = (Variant(lua, entry["schema"], dialect=dialect, adapt=False) for entry in entries)
+    counts["as written"] = sum(
+        all(found["severity"] != "error" for found in each.findings) for each in unfitted
+    )
+    print(f"\n{dialect}, of {len(entries)} schemas and {values} values: {dict(counts)}")
     # Anthropic takes no recursion, and few optional properties.
     least_fitted, least_exact = (0.8, 0.7) if dialect == "anthropic" else (0.95, 0.85)
     assert counts["built"] >= least_fitted * len(entries)

@@ -1,0 +1,33 @@
+"""The manual's pages on shapes and dialects, held against the product."""
+
+import re
+import subprocess
+
+import pytest
+
+from support.binary import BUILD, CLEAN_ENVIRONMENT, ROOT
+
+SHAPES, DIALECTS = ((ROOT / "docs" / name).read_text() for name in ("shapes.md", "dialects.md"))
+
+
+@pytest.mark.parametrize("page", [SHAPES, DIALECTS], ids=["shapes", "dialects"])
+def test_the_commands_print_what_the_page_shows(shapecheck, page):
+    for name, text in re.findall(r"(?ms)^```\w+ file=(\S+)\n(.*?)^```", page):
+        shapecheck.write(name, text)
+    shown = re.findall(r"(?ms)^\$ (.*?)\n(.*?)(?=^\$ |^```)", page)
+    env = {**CLEAN_ENVIRONMENT, "PATH": str(BUILD)}
+    for command, output in shown:
+        done = subprocess.run(
+            f"{command} 2>&1", shell=True, cwd=shapecheck.folder, env=env, capture_output=True
+        )
+        assert done.stdout.decode() == output
+    assert shown
+
+
+def test_every_shape_and_dialect_has_its_row(lua):
+    names = lua("shapecheck.host.shapes:names")
+    assert [name for name in names["all"] if f"\n| `{name}` |" not in SHAPES] == []
+    for name in names["dialects"]:
+        source = (ROOT / "lua/shapecheck/dialects" / f"{name.replace('-', '_')}.lua").read_text()
+        date = re.search(r'date = "(.*?)"', source)
+        assert f"\n| `{name}` | {date[1] if date else ''}" in DIALECTS
