@@ -1,11 +1,13 @@
 # make               builds build/shapecheck; with SANITIZE=1, under ASan and UBSan in build/sanitize
+# make install       installs it under PREFIX (/usr/local) and DESTDIR; `make uninstall` takes it away
+# make deb           builds a Debian package in build/
 # make demo          replays a recorded run of the demo suite
 # make test          runs the unit and command-line tests, plain and sanitized
 # make test-browser  tests report.html in Chromium
 # make lint          runs the linters and type checkers (.ci/lint.mk)
 # make test-live     tests against real servers; `make record-demo` records the demo (tests/live/live.mk)
 #
-# All but the first install the system packages that they lack (.ci/packages).
+# All but the first two install the system packages that they lack (.ci/packages).
 
 CFLAGS ?= -O2 -g
 ifdef SANITIZE
@@ -58,8 +60,8 @@ $(BUILD)/%.o: %.c | libraries
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
 libraries:
-	@pkg-config --print-errors --exists $(LIBRARIES) || \
-		{ echo 'error: libraries are missing; `.ci/packages build` installs them' >&2; exit 1; }
+	@pkg-config --print-errors --exists $(LIBRARIES) 'libcurl >= 7.85' 'libcrypto >= 3' '$(LUA_PACKAGE) >= 5.4' || \
+		{ echo 'error: libraries are missing or too old; `.ci/packages build` installs them' >&2; exit 1; }
 
 # Changes when a file is added or removed, which no file's time shows.
 $(BUILD)/inputs: FORCE
@@ -102,5 +104,5 @@ unit: $(UNIT_TESTS)
 clean:
 	rm -rf build
 
-include .ci/lint.mk $(wildcard tests/*/*.mk)
+include .ci/lint.mk src/packaging/packaging.mk $(wildcard tests/*/*.mk)
 -include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
