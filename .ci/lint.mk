@@ -26,6 +26,7 @@ lint:
 
 format:
 	$(call on_files,%.c %.h,$(CLANG_FORMAT) -i)
+	$(call on_files,%.py,$(RUFF) check --quiet --select I --fix)
 	$(call on_files,%.py,$(RUFF) format --quiet)
 
 lint-format:

@@ -69,7 +69,7 @@ static void warn(Arena *arena, const Cell *cell, const Value *findings) {
                    cell->target->name.data, mode_names[cell->mode], cell->shape->name.data,
                    format_path(text_of(first, "path")).data, text_of(first, "message").data);
     problem_record_hint(&warning, "`shapecheck lint` lists its %s",
-                        format_plural(arena, findings->count, "finding").data);
+                        format_plural(arena, value_count(findings), "finding").data);
     problem_print(&warning, "warning", stderr);
 }
 

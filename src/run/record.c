@@ -149,15 +149,15 @@ static void add_identity(Fields line, const Sample *sample) {
 
 static void add_findings(Fields line, const Sample *sample) {
     const Asking *asking = &sample->asking;
-    const Turn *last = sample->turn_count ? &sample->turns[sample->turn_count - 1] : NULL;
+    Turn last = sample->turn_count ? sample->turns[sample->turn_count - 1] : (Turn){0};
     bool passed = str_is(value_text(value_get(sample->judgement, "outcome")), outcome_names[OUTCOME_PASS]);
     for (size_t i = 0; i < sample->judgement->count; i++)
         value_append(line.arena, line.object, sample->judgement->members[i]);
     fields_add(line, "expect", passed ? NULL : asking->test_case->expect);
-    fields_add_text(line, "served_model", last ? last->reply.model : STR_NONE);
-    fields_add_text(line, "finish", last ? last->reply.raw_finish : STR_NONE);
+    fields_add_text(line, "served_model", last.reply.model);
+    fields_add_text(line, "finish", last.reply.raw_finish);
     add_measures(line, sample);
-    fields_add_if_true(line, "unserved", last && last->unserved);
+    fields_add_if_true(line, "unserved", last.unserved);
     bool shows_prompt = asking->prompt && (!passed || sample->address.repeat == 0);
     fields_add(line, "prompt", shows_prompt ? describe_prompt(line.arena, asking) : NULL);
     Value *exchanges = value_container(line.arena, VALUE_ARRAY, sample->turn_count);

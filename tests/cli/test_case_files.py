@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support.mistakes import assert_mistake, place_of
 
 SCHEMA = {"type": "object", "properties": {"color": {"type": "string"}, "size": {"type": "number"}}}

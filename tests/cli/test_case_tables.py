@@ -1,6 +1,7 @@
 """What the cells of a table become."""
 
 import pytest
+
 from support import replies
 
 TEXT_OR_NULL = {"type": ["string", "null"]}

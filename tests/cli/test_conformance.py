@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from support.validation import read_exact, verdicts
 
 REQUIRED_TESTS = {"4": 618, "6": 839, "7": 927, "2020-12": 1299}

@@ -6,6 +6,7 @@ import re
 import jsonschema
 import pytest
 import yaml
+
 from support.binary import ROOT
 from support.mistakes import assert_mistake
 

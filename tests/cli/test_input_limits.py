@@ -3,6 +3,7 @@
 import resource
 
 import pytest
+
 from support.binary import BUILD, Result
 from support.mistakes import assert_mistake, suite_text
 

@@ -5,6 +5,7 @@ import threading
 import time
 
 import pytest
+
 from support import replies
 from support.binary import TEAL, cases
 from support.request import CHAT, GEMINI, MESSAGES, RESPONSES

@@ -1,6 +1,7 @@
 """Patterns mean what ECMA-262 says, where PCRE2 alone would differ."""
 
 import pytest
+
 from support.validation import validate, verdicts
 
 

@@ -5,6 +5,7 @@ import random
 
 import pytest
 from lxml import etree
+
 from support import replies
 from support.binary import COLOR_SCHEMA, TEAL, cases
 from support.request import GEMINI, MESSAGES, ROUTES

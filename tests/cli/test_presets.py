@@ -1,6 +1,7 @@
 """Presets and addresses. Nothing is sent to a preset's own address: those are checked by a dry run."""
 
 import pytest
+
 from support.request import CHAT, GEMINI, MESSAGES, RESPONSES, ROUTES
 
 RESOLVE = "shapecheck.host.routes:resolve"

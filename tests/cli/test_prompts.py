@@ -4,6 +4,7 @@ import base64
 import json
 
 import pytest
+
 from support.binary import COLOR_SCHEMA, TEAL
 from support.mistakes import suite_text
 from support.request import ROUTES

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import jsonschema
 import pytest
+
 from support.validation import Spelling, verdicts, write_exact
 
 

@@ -4,6 +4,7 @@ import os
 import random
 
 import pytest
+
 from support import strict_rules
 from support.variants import DIALECTS, NULL, SHAPES, Refused, Variant, ref, same, validator
 

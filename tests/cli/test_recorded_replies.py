@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+
 from support import replies
 from support.binary import read_jsonl
 from support.request import ROUTES

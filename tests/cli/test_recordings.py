@@ -9,6 +9,7 @@ import threading
 import time
 
 import pytest
+
 from support import replies
 from support.binary import COLOR_SCHEMA, TEAL, Result, cases, read_jsonl
 

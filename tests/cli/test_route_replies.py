@@ -4,6 +4,7 @@ import copy
 import json
 
 import pytest
+
 from support import replies, wire
 from support.request import CHAT, GEMINI, MESSAGES, RESPONSES, ROUTES
 

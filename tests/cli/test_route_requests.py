@@ -4,6 +4,7 @@ import base64
 import json
 
 import pytest
+
 from support.binary import COLOR_SCHEMA, cases
 from support.request import CHAT, GEMINI, MESSAGES, MODES, RESPONSES, ROUTES
 
@@ -32,7 +33,10 @@ RESPONSES_TOOL = (
     ',"tools":[{"type":"function","name":"answer",DESCRIBED"parameters":SCHEMA,"strict":%s}],'
     '"tool_choice":{"type":"function","name":"answer"}'
 )
-MESSAGES_TOOL = ',"tools":[{"name":"answer",DESCRIBED"input_schema":SCHEMA%s}],"tool_choice":{"type":"tool","name":"answer"}'
+MESSAGES_TOOL = (
+    ',"tools":[{"name":"answer",DESCRIBED"input_schema":SCHEMA%s}],'
+    '"tool_choice":{"type":"tool","name":"answer"}'
+)
 ASKED = {
     CHAT: {
         "prompt": "",
@@ -60,7 +64,8 @@ ASKED = {
         "prompt": "}}",
         "json": ',"responseMimeType":"application/json"}}',
         "strict": ',"responseMimeType":"application/json","responseJsonSchema":SCHEMA}}',
-        "tool": '},"tools":[{"functionDeclarations":[{"name":"answer",DESCRIBED"parametersJsonSchema":SCHEMA}]}],'
+        "tool": '},"tools":[{"functionDeclarations":[{"name":"answer",DESCRIBED'
+        '"parametersJsonSchema":SCHEMA}]}],'
         '"toolConfig":{"functionCallingConfig":{"mode":"ANY","allowedFunctionNames":["answer"]}}}',
     },
 }

@@ -7,6 +7,7 @@ import re
 import threading
 
 import pytest
+
 from support import replies
 from support.binary import COLOR_SCHEMA, TEAL, cases
 

@@ -1,6 +1,7 @@
 """Schemas that are refused at load, schemas in several files, and schemas that are hard work."""
 
 import pytest
+
 from support.validation import findings, validate, verdicts
 
 DRAFT_4 = "http://json-schema.org/draft-04/schema#"

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support import replies
 from support.binary import TEAL, cases
 from support.request import CHAT, GEMINI, MESSAGES, RESPONSES, ROUTES
@@ -85,7 +86,8 @@ def test_a_stream_without_its_finish_value_is_a_network_error_and_is_retried(run
     [
         (
             CHAT,
-            f'data: {chat_event("stop", content="{}")}\n\ndata: {{"error":{{"code":502,"message":"gone"}}}}\n\n',
+            f'data: {chat_event("stop", content="{}")}\n\n'
+            'data: {"error":{"code":502,"message":"gone"}}\n\n',
         ),
         (CHAT, "event: error\ndata: gone\n\n"),
         (RESPONSES, 'event: error\ndata: {"type":"error","code":"server_error","message":"gone"}\n\n'),
@@ -93,7 +95,8 @@ def test_a_stream_without_its_finish_value_is_a_network_error_and_is_retried(run
         (MESSAGES, 'event: error\ndata: {"type":"error","error":{"type":"api_error","message":"gone"}}\n\n'),
         (
             GEMINI,
-            'data: {"candidates":[]}\r\n\r\n{\n  "error": {\n    "code": 503,\n    "message": "gone"\n  }\n}\n',
+            'data: {"candidates":[]}\r\n\r\n'
+            '{\n  "error": {\n    "code": 503,\n    "message": "gone"\n  }\n}\n',
         ),
     ],
 )

@@ -1,6 +1,7 @@
 """A mistake in a suite is shown at its place, before any call. `»` marks the place."""
 
 import pytest
+
 from support.mistakes import assert_mistake, place_of, suite_text
 
 LOCAL = "route: openai-chat, model: m, base_url: 'http://127.0.0.1:9'"

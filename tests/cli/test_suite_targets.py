@@ -1,6 +1,7 @@
 """Targets, their settings and their variables."""
 
 import pytest
+
 from support import replies
 from support.mistakes import assert_mistake, suite_text
 from support.request import CHAT, MESSAGES

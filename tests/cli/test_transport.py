@@ -8,6 +8,7 @@ import subprocess
 from urllib.parse import quote
 
 import pytest
+
 from support import replies
 from support.binary import TEAL, cases
 from support.provider import Handler

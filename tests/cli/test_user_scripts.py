@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support import replies
 from support.binary import TEAL, cases
 from support.mistakes import assert_mistake, suite_text
@@ -111,7 +112,8 @@ def test_a_suite_written_in_lua(shapecheck, provider):
     return {{
         prompt = function(case) return require("words").ask .. case.text end,
         schema = {{ type = "object", properties = {{ color = {{ ["$ref"] = "color.json" }} }} }},
-        cases = {{ {{ id = "a", text = "it", expect = {{ color = "teal" }}, tags = {{}}, expect_calls = {{}} }} }},
+        cases = {{ {{ id = "a", text = "it", expect = {{ color = "teal" }},
+                     tags = {{}}, expect_calls = {{}} }} }},
         checks = {{ text = "#value.color == 4", code = function(value) return value.color end }},
         shapes = {{ "mine", {{ name = "short", schema = wrapped("c"), decode = unwrap }},
                    mine = function() return {{ schema = wrapped("hue"), decode = unwrap }} end }},

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from support.binary import ROOT
 from support.validation import Spelling, findings, validate, verdicts
 
@@ -98,7 +99,8 @@ def test_an_error_shows_the_value_and_what_it_misses(shapecheck, schema, value, 
         (
             PARTY,
             {"name": "", "sise": 2},
-            '/sise: additionalProperties: the key "sise" is not allowed (its value is 2); did you mean "size"?',
+            '/sise: additionalProperties: the key "sise" is not allowed (its value is 2); '
+            'did you mean "size"?',
         ),
         (
             {"unevaluatedProperties": False},

@@ -5,6 +5,7 @@ import time
 import pytest
 import yaml
 from lxml import etree
+
 from support import replies
 from support.binary import TEAL, cases, read_jsonl
 

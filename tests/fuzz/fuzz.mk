@@ -27,7 +27,7 @@ fuzz-programs:
 
 $(FUZZ_GOALS): fuzz-%: fuzz-programs
 	@mkdir -p build/fuzz/corpus/$*
-	build/fuzz/tests/fuzz/libfuzzer_$* -max_total_time=$(FUZZ_SECONDS) -timeout=60 -max_len=8192 \
+	build/fuzz/tests/fuzz/libfuzzer_$* -max_total_time=$(FUZZ_SECONDS) -timeout=60 -max_len=16384 \
 		-verbosity=0 -print_funcs=0 -print_final_stats=1 -dict=tests/fuzz/words.dict -artifact_prefix=build/fuzz/$*- \
 		build/fuzz/corpus/$* tests/fuzz/seeds/$*
 

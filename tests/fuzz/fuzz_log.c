@@ -1,0 +1,43 @@
+// Any bytes as a run: the first line is its run.json, and the rest its samples.jsonl. It is refused with a
+// reason, or else every report can be made of it.
+#include "target.h"
+
+#include "base/file.h"
+#include "data/json.h"
+#include "report/report.h"
+
+#include <unistd.h>
+
+static void put(Arena *arena, const char *folder, const char *name, Str bytes) {
+    FILE *file = fopen(path_join(arena, folder, name), "w");
+    MUST(file && fwrite(bytes.data, 1, bytes.length, file) == bytes.length && fclose(file) == 0);
+}
+
+static void report(Arena *arena, StoredRun *run) {
+    MUST(json_parse(arena, json_text(arena, stored_run_summary(run)), NULL));
+    FILE *nowhere = fopen("/dev/null", "w");
+    MUST(nowhere && stored_run_copy_samples(run, nowhere));
+    report_terminal(run, false, nowhere);
+    report_junit(run, nowhere);
+    report_markdown(run, nowhere);
+    report_csv(run, nowhere);
+    report_html(run, nowhere);
+    fclose(nowhere);
+}
+
+void fuzz_input(Arena *arena, Str input) {
+    const char *folder = str_format(arena, P_tmpdir "/shapecheck-fuzz-%ld", (long)getpid()).data;
+    Problem problem = {0};
+    MUST(folder_make(folder, &problem));
+    Str manifest = str_slice(input, 0, str_find(input, STR("\n"), 0));
+    put(arena, folder, "run.json", manifest);
+    put(arena, folder, "samples.jsonl", str_slice(input, manifest.length + 1, input.length));
+
+    StoredRun *run = stored_run_open(folder, &problem);
+    MUST(run || problem.message[0]);
+    if (run) {
+        report(arena, run);
+        stored_run_close(run);
+    }
+    MUST(file_remove(folder, &problem));
+}
