@@ -76,6 +76,15 @@ def test_answers_need_no_mapping_when_only_nullable_properties_become_required(l
     assert fitted(lua, record(a=MAYBE_STRING, optional="a")).mapping == []
 
 
+def test_nullable_is_not_paid_for_twice_where_fitting_does_the_same(run):
+    inner = {"type": "object", "properties": {"city": STRING}}
+    schema = {"type": "object", "properties": {"color": STRING, "place": inner}}
+    assert (
+        run(schema=schema, shapes=["original", "nullable"]).cell(shape="nullable")["skipped"]
+        == "same as original"
+    )
+
+
 @pytest.mark.parametrize(
     ("dialect", "before", "after"),
     [

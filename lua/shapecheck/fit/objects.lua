@@ -78,7 +78,12 @@ function objects.settle(fitting, schema)
     local extra = schema.additionalProperties
     if not closes or extra == false then
         return schema
-    elseif names_only_declared(fitting, schema) then
+    end
+    -- `required` stands where `nullable` would put it, so that the plan sees the two cells to be the same.
+    if is_record and fitting.dialect.optional_properties and not schema.required then
+        schema = node.with(schema, "required", shapecheck.array())
+    end
+    if names_only_declared(fitting, schema) then
         fitting:note("open-object", "same", "the object is closed, since all its keys are declared")
         return node.with(schema, "additionalProperties", false, "propertyNames", nil)
     elseif is_record and not is_described(extra) then
