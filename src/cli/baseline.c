@@ -4,25 +4,65 @@
 #include "cli/command.h"
 #include "data/json.h"
 #include "run/baseline_format.h"
+#include "run/stored_group.h"
 
 #include <sys/stat.h>
 
 static const Option baseline_options[] = {
-    {"out", "FILE", "the file to write or replace; by default standard output"},
+    {"out", "FILE", "the file to write, or a folder for several suites; by default standard output"},
     {NULL},
 };
 
-static void warn_of_gaps(Arena *arena, const Value *baseline) {
+typedef struct Draft {
+    const char *path; // NULL for standard output
+    Str text;
+} Draft;
+
+static bool make_draft(Arena *arena, const char *run, const char *folder, Draft *draft, Problem *problem) {
+    Arena scratch = {0};
     Scoreboard board;
-    if (!baseline_to_board(arena, baseline, &board) && !scoreboard_is_measured(&board))
-        fputs("warning: this run is partial or has too many errors, and what it did not measure will not be "
-              "compared\n",
-              stderr);
+    const Value *baseline = baseline_load(&scratch, run, problem);
+    bool made = baseline && !baseline_to_board(&scratch, baseline, &board);
+    if (made && !scoreboard_is_measured(&board))
+        fprintf(
+            stderr,
+            "warning: %s is partial or has too many errors, and what it did not measure will not be compared\n",
+            run);
+    if (made && folder)
+        draft->path =
+            str_format(arena, "%s.json", path_join(&scratch, folder, path_slug(&scratch, board.suite))).data;
+    if (made)
+        draft->text = str_format(arena, "%s\n", json_pretty_text(&scratch, baseline).data);
+    arena_free(&scratch);
+    return made;
+}
+
+// With `several`, `out` is a folder that gets a file for each suite.
+static bool make_drafts(Arena *arena, const StrList *runs, const char *out, bool several, Draft *drafts,
+                        Problem *problem) {
+    StrList paths = {0};
+    for (size_t index = 0; index < runs->count; index++) {
+        Draft *draft = &drafts[index];
+        draft->path = out;
+        if (!make_draft(arena, runs->items[index].data, several ? out : NULL, draft, problem))
+            return false;
+        if (!several)
+            continue;
+        if (str_list_has(&paths, str_from(draft->path)))
+            return problem_set(problem, SPAN_NONE, "two runs of one suite would both be saved as %s",
+                               draft->path);
+        str_list_add(arena, &paths, str_from(draft->path));
+    }
+    return true;
 }
 
 static ExitCode save(Arena *arena, const char *path, Str text) {
     Problem problem = {0};
     struct stat status;
+    if (!path) {
+        fwrite(text.data, 1, text.length, stdout);
+        return EXIT_HELD;
+    }
     // Replacing is a rename, which would take the place of a device or a pipe.
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         problem_record(&problem, SPAN_NONE, "`--out` takes a file, and %s is not one", path);
@@ -33,21 +73,25 @@ static ExitCode save(Arena *arena, const char *path, Str text) {
 }
 
 static ExitCode baseline_run(const Arguments *arguments) {
+    Arena *arena = arguments->arena;
     Problem problem = {0};
-    const Value *baseline = baseline_load(arguments->arena, arguments->operands.items[0].data, &problem);
-    if (!baseline)
+    const char *source = arguments->operands.items[0].data, *out = argument_text(arguments, "out");
+    if (out && str_is(str_from(out), "-"))
+        out = NULL;
+    StrList runs = stored_group_parts(arena, source);
+    bool several = stored_group_is_several(&runs, source);
+    if (several && (!out || path_has_extension(out, ".json"))) {
+        problem_record(&problem, SPAN_NONE, "%s is not one run, but a folder of them", source);
+        problem_record_hint(&problem, "name one, such as %s, or give `--out` a folder for a file each",
+                            runs.items[0].data);
         return command_fail(EXIT_MISTAKE, &problem);
-    warn_of_gaps(arguments->arena, baseline);
-    Buffer text = {0};
-    json_write_pretty(&text, baseline);
-    buffer_add_char(&text, '\n');
-    const char *out = argument_text(arguments, "out");
+    }
+    Draft *drafts = ARENA_ARRAY(arena, Draft, runs.count);
+    if (!make_drafts(arena, &runs, out, several, drafts, &problem))
+        return command_fail(EXIT_MISTAKE, &problem);
     ExitCode code = EXIT_HELD;
-    if (out && !str_is(str_from(out), "-"))
-        code = save(arguments->arena, out, buffer_view(&text));
-    else
-        fwrite(text.data, 1, text.length, stdout);
-    buffer_free(&text);
+    for (size_t index = 0; index < runs.count && code == EXIT_HELD; index++)
+        code = save(arena, drafts[index].path, drafts[index].text);
     return code;
 }
 

@@ -1,9 +1,10 @@
 // `shapecheck compare`: the regression gate, on two runs or baselines.
-#include "cli/command.h"
+#include "cli/finish.h"
 #include "data/json.h"
 #include "report/outline.h"
 #include "report/screen.h"
 #include "run/baseline.h"
+#include "run/stored_group.h"
 #include "stats/comparison.h"
 #include "stats/gate.h"
 #include "stats/record.h"
@@ -24,11 +25,13 @@ static bool choose_rates(const Arguments *arguments, Scoreboard *new, Problem *p
     return true;
 }
 
-static void print_sentences(Arena *arena, const Value *comparison) {
+static void print_sentences(Arena *arena, const Value *comparison, Str suite) {
     enum { INDENT = 2 };
     Screen screen = screen_open(arena, stdout);
     Style result = value_is_true(value_get(comparison, "regressed")) ? STYLE_BAD : STYLE_BOLD;
     StrList lines = outline_changes(arena, comparison, false);
+    if (suite.data)
+        lines.items[0] = str_format(arena, "%s: %s", suite.data, lines.items[0].data);
     for (size_t index = 0; index < lines.count; index++) {
         screen_pad_to(&screen, index ? INDENT : 0);
         screen_write_wrapped(&screen, index ? STYLE_PLAIN : result, lines.items[index],
@@ -36,29 +39,62 @@ static void print_sentences(Arena *arena, const Value *comparison) {
     }
 }
 
-static ExitCode compare_run(const Arguments *arguments) {
-    Arena *arena = arguments->arena;
-    Problem problem = {0};
-    const char *new_name = arguments->operands.items[1].data;
-    const Scoreboard *old = baseline_read_board(arena, arguments->operands.items[0].data, &problem);
-    Scoreboard *new = old ? baseline_read_board(arena, new_name, &problem) : NULL;
-    if (!new || !choose_rates(arguments, new, &problem) || !baseline_check_boards(old, new, &problem))
-        return command_fail(EXIT_MISTAKE, &problem);
+typedef struct Pair {
+    const char *new_path;
+    Scoreboard *old, *new;
+} Pair;
 
-    const Value *comparison = comparison_of(arena, old, new);
-    if (argument_flag(arguments, "json"))
-        puts(json_pretty_text(arena, comparison).data);
-    else
-        print_sentences(arena, comparison);
-    fflush(stdout);
-    if (!scoreboard_is_measured(new)) {
+static bool read_pair(const Arguments *arguments, Pair *pair, Problem *problem) {
+    Arena *arena = arguments->arena;
+    pair->new = baseline_read_board(arena, pair->new_path, problem);
+    if (!pair->new)
+        return false;
+    const char *old_path = stored_group_part_for(arena, arguments->operands.items[0].data, pair->new->suite);
+    pair->old = baseline_read_board(arena, old_path, problem);
+    return pair->old && choose_rates(arguments, pair->new, problem) &&
+           baseline_check_boards(pair->old, pair->new, problem);
+}
+
+static ExitCode exit_code_of(const Pair *pair, const Value *comparison) {
+    if (!scoreboard_is_measured(pair->new)) {
+        Problem problem = {0};
         problem_record(&problem, SPAN_NONE,
-                       "could not measure: %s is partial, or has a cell over `max_errors`", new_name);
+                       "could not measure: %s is partial, or has a cell over `max_errors`", pair->new_path);
+        fflush(stdout);
         return command_fail(EXIT_UNMEASURED, &problem);
     }
     if (!count_of(comparison, "tests"))
         return EXIT_UNMEASURED;
     return value_is_true(value_get(comparison, "regressed")) ? EXIT_MISSED : EXIT_HELD;
+}
+
+static ExitCode compare_run(const Arguments *arguments) {
+    Arena *arena = arguments->arena;
+    Problem problem = {0};
+    const char *new_path = arguments->operands.items[1].data;
+    StrList parts = stored_group_parts(arena, new_path);
+    bool several = stored_group_is_several(&parts, new_path), as_json = argument_flag(arguments, "json");
+    Pair *pairs = ARENA_ARRAY(arena, Pair, parts.count);
+    for (size_t index = 0; index < parts.count; index++) {
+        pairs[index].new_path = parts.items[index].data;
+        if (!read_pair(arguments, &pairs[index], &problem))
+            return command_fail(EXIT_MISTAKE, &problem);
+    }
+
+    ExitCode code = EXIT_HELD;
+    Value *comparisons = value_array(arena);
+    for (const Pair *pair = pairs; pair < pairs + parts.count; pair++) {
+        Value *comparison = comparison_of(arena, pair->old, pair->new);
+        if (several)
+            set_text(arena, comparison, "suite", pair->new->suite);
+        value_push(arena, comparisons, comparison);
+        if (!as_json)
+            print_sentences(arena, comparison, text_of(comparison, "suite"));
+        code = finish_graver(code, exit_code_of(pair, comparison));
+    }
+    if (as_json)
+        puts(json_pretty_text(arena, several ? comparisons : value_at(comparisons, 0)).data);
+    return code;
 }
 
 const Command compare_command = {

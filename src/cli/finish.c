@@ -1,5 +1,6 @@
 #include "cli/finish.h"
 
+#include "base/file.h"
 #include "report/report.h"
 #include "stats/figure.h"
 
@@ -28,4 +29,27 @@ ExitCode finish_run(const char *folder, bool quiet) {
     ExitCode code = finish_stored_run(run, quiet);
     stored_run_close(run);
     return code;
+}
+
+ExitCode finish_several(const StrList *folders, const char *out) {
+    Arena arena = {0};
+    Problem problem = {0};
+    StoredRun **runs = ARENA_ARRAY(&arena, StoredRun *, folders->count);
+    size_t opened = 0;
+    for (; opened < folders->count; opened++) {
+        runs[opened] = stored_run_open(folders->items[opened].data, &problem);
+        if (!runs[opened])
+            break;
+    }
+    AtomicFile file;
+    bool written =
+        opened == folders->count && atomic_file_open(&file, path_join(&arena, out, "summary.md"), &problem);
+    if (written) {
+        report_markdown_of_several(runs, opened, file.stream);
+        written = atomic_file_commit(&file, &problem);
+    }
+    while (opened > 0)
+        stored_run_close(runs[--opened]);
+    arena_free(&arena);
+    return written ? EXIT_HELD : command_fail(EXIT_UNMEASURED, &problem);
 }

@@ -3,6 +3,7 @@
 #include "cli/finish.h"
 #include "run/folder.h"
 #include "run/merge.h"
+#include "run/stored_group.h"
 #include "stats/figure.h"
 
 static const Option report_options[] = {
@@ -12,52 +13,132 @@ static const Option report_options[] = {
     {NULL},
 };
 
-static ExitCode rebuild(const Arguments *arguments, const char *folder) {
-    Problem problem = {0};
-    // Claiming would make a folder that is not there.
-    if (file_exists(path_join(arguments->arena, folder, "run.json")) &&
-        !run_folder_claim(arguments->arena, folder, FOLDER_EXISTING, &problem))
-        return command_fail(EXIT_MISTAKE, &problem);
-    StoredRun *run = stored_run_open(folder, &problem);
-    if (!run)
-        return command_fail(EXIT_MISTAKE, &problem);
-    ExitCode code = finish_stored_run(run, argument_flag(arguments, "quiet"));
-    stored_run_close(run);
-    return code;
-}
+// The runs of one suite.
+typedef struct Group {
+    Str suite;
+    StrList folders;
+    const Value *manifest; // of their merge
+} Group;
 
-static bool check_is_no_input(const StrList *folders, const char *out, Problem *problem) {
-    for (size_t index = 0; index < folders->count; index++)
-        if (run_folder_is_same(folders->items[index].data, out))
-            return problem_set(problem, SPAN_NONE, "`--out %s` is one of the runs to merge", out);
+typedef struct Reporter {
+    Arena *arena;
+    const char *out;
+    bool overwrite, quiet, has_shard;
+    StrList folders;
+    Group *groups;
+    size_t group_count;
+    Problem problem;
+} Reporter;
+
+static bool group_by_suite(Reporter *reporter) {
+    Arena *arena = reporter->arena;
+    Table places = {0};
+    reporter->groups = ARENA_ARRAY(arena, Group, reporter->folders.count);
+    for (size_t index = 0; index < reporter->folders.count; index++) {
+        Arena scratch = {0};
+        Str folder = reporter->folders.items[index];
+        const Value *manifest = stored_manifest_read(&scratch, folder.data, &reporter->problem);
+        Str suite = str_format(arena, "%.*s", STR_ARG(text_of(value_get(manifest, "suite"), "name")));
+        reporter->has_shard |= value_present(value_get(manifest, "shard"));
+        arena_free(&scratch);
+        if (!manifest)
+            return false;
+        size_t place;
+        if (!table_get_index(&places, suite, &place)) {
+            place = reporter->group_count++;
+            table_put_index(arena, &places, suite, place);
+        }
+        reporter->groups[place].suite = suite;
+        str_list_add(arena, &reporter->groups[place].folders, folder);
+    }
     return true;
 }
 
-// Sets `*out` when it is NULL.
-static ExitCode merge(const Arguments *arguments, Arena *scratch, const char **out) {
-    Problem problem = {0};
-    const StrList *folders = &arguments->operands;
-    const Value *manifest = merge_plan(scratch, folders, &problem);
-    if (!manifest)
-        return command_fail(EXIT_MISTAKE, &problem);
-    if (!*out)
-        *out = run_folder_default(arguments->arena, text_of(value_get(manifest, "suite"), "name"));
-    FolderUse use = argument_flag(arguments, "overwrite") ? FOLDER_OVERWRITE : FOLDER_NEW;
-    if (!check_is_no_input(folders, *out, &problem) ||
-        !run_folder_claim(arguments->arena, *out, use, &problem))
-        return command_fail(EXIT_MISTAKE, &problem);
-    return merge_write(folders, manifest, *out, &problem) ? EXIT_HELD
-                                                          : command_fail(EXIT_UNMEASURED, &problem);
+static ExitCode rebuild_one(Reporter *reporter, const char *folder) {
+    Arena lock = {0};
+    StoredRun *run = run_folder_claim(&lock, folder, FOLDER_EXISTING, &reporter->problem)
+                         ? stored_run_open(folder, &reporter->problem)
+                         : NULL;
+    ExitCode code =
+        run ? finish_stored_run(run, reporter->quiet) : command_fail(EXIT_MISTAKE, &reporter->problem);
+    stored_run_close(run);
+    arena_free(&lock);
+    return code;
+}
+
+// `parent` holds the runs, or is NULL.
+static ExitCode rebuild(Reporter *reporter, const char *parent) {
+    ExitCode code = EXIT_HELD;
+    for (size_t index = 0; index < reporter->folders.count; index++) {
+        ExitCode own = rebuild_one(reporter, reporter->folders.items[index].data);
+        if (own == EXIT_MISTAKE)
+            return own;
+        code = finish_graver(code, own);
+    }
+    return parent && reporter->folders.count > 1
+               ? finish_graver(code, finish_several(&reporter->folders, parent))
+               : code;
+}
+
+static bool check_output(Reporter *reporter, const char *out, FolderUse use) {
+    for (size_t index = 0; index < reporter->folders.count; index++)
+        if (run_folder_is_same(reporter->folders.items[index].data, out))
+            return problem_set(&reporter->problem, SPAN_NONE, "`--out` names %s, one of the runs to merge",
+                               out);
+    return run_folder_check(reporter->arena, out, use, &reporter->problem);
+}
+
+// Nothing is written or removed until every suite's shards are known to be whole.
+static bool prepare_merges(Reporter *reporter, StrList *outs) {
+    Arena *arena = reporter->arena;
+    bool several = reporter->group_count > 1;
+    FolderUse use = reporter->overwrite ? FOLDER_OVERWRITE : FOLDER_NEW;
+    if (!reporter->out)
+        reporter->out = run_folder_default(arena, several ? STR("suites") : reporter->groups[0].suite);
+    for (Group *group = reporter->groups; group < reporter->groups + reporter->group_count; group++) {
+        const char *out =
+            several ? path_join(arena, reporter->out, path_slug(arena, group->suite)) : reporter->out;
+        group->manifest = merge_plan(arena, &group->folders, &reporter->problem);
+        if (!group->manifest || !check_output(reporter, out, use))
+            return false;
+        str_list_add(arena, outs, str_from(out));
+    }
+    for (size_t index = 0; index < outs->count; index++)
+        if (!run_folder_claim(arena, outs->items[index].data, use, &reporter->problem))
+            return false;
+    return true;
+}
+
+static ExitCode merge(Reporter *reporter) {
+    StrList outs = {0};
+    if (!prepare_merges(reporter, &outs))
+        return command_fail(EXIT_MISTAKE, &reporter->problem);
+    ExitCode code = EXIT_HELD;
+    for (size_t index = 0; index < outs.count; index++) {
+        const Group *group = &reporter->groups[index];
+        if (!merge_write(&group->folders, group->manifest, outs.items[index].data, &reporter->problem))
+            return command_fail(EXIT_UNMEASURED, &reporter->problem);
+        code = finish_graver(code, finish_run(outs.items[index].data, reporter->quiet));
+    }
+    return outs.count > 1 ? finish_graver(code, finish_several(&outs, reporter->out)) : code;
 }
 
 static ExitCode report_run(const Arguments *arguments) {
-    const char *first = arguments->operands.items[0].data, *out = argument_text(arguments, "out");
-    if (arguments->operands.count == 1 && (!out || run_folder_is_same(first, out)))
-        return rebuild(arguments, first);
-    Arena scratch = {0};
-    ExitCode code = merge(arguments, &scratch, &out);
-    arena_free(&scratch);
-    return code == EXIT_HELD ? finish_run(out, argument_flag(arguments, "quiet")) : code;
+    Reporter reporter = {arguments->arena, argument_text(arguments, "out"),
+                         argument_flag(arguments, "overwrite"), argument_flag(arguments, "quiet")};
+    const StrList *operands = &arguments->operands;
+    for (size_t index = 0; index < operands->count; index++)
+        stored_group_add_runs(reporter.arena, operands->items[index].data, &reporter.folders);
+    if (!group_by_suite(&reporter))
+        return command_fail(EXIT_MISTAKE, &reporter.problem);
+
+    const char *sole = operands->count == 1 ? operands->items[0].data : NULL;
+    bool onto_itself = sole && reporter.out && run_folder_is_same(sole, reporter.out);
+    // A lone shard goes to the merge, which refuses it: else a job that lost the others would pass ungated.
+    bool needs_no_merge = !reporter.has_shard && reporter.group_count == reporter.folders.count;
+    if ((onto_itself && stored_is_run(sole)) || (needs_no_merge && (onto_itself || !reporter.out)))
+        return rebuild(&reporter, sole);
+    return merge(&reporter);
 }
 
 const Command report_command = {

@@ -2,9 +2,10 @@
 
 #include "base/file.h"
 #include "cli/dry_run.h"
+#include "cli/finish.h"
 #include "cli/preflight.h"
 #include "cli/progress.h"
-#include "report/report.h"
+#include "run/stored_group.h"
 
 #include <string.h>
 
@@ -67,26 +68,17 @@ static bool load_suites(Session *session, const StrList *operands, SuiteLoader l
                            &session->problem);
 }
 
-// A run of several suites has a folder for each, and a folder of baselines a file for each.
-static const char *part_for_suite(Arena *arena, const char *path, const char *name) {
-    if (!path || file_exists(path_join(arena, path, "run.json")))
-        return path;
-    const char *folder = path_join(arena, path, name);
-    const char *file = str_format(arena, "%s.json", folder).data;
-    if (folder_exists(folder))
-        return folder;
-    return file_exists(file) ? file : path;
-}
-
 static bool prepare_entry(Session *session, Entry *entry) {
-    const char *name = path_slug(session->arena, entry->plan->suite->name);
-    entry->folder = session->count > 1 ? path_join(session->arena, session->out, name) : session->out;
+    Str name = entry->plan->suite->name;
+    entry->folder = session->count > 1
+                        ? path_join(session->arena, session->out, path_slug(session->arena, name))
+                        : session->out;
     ExecutionOptions options = session->options.execution;
     options.folder = entry->folder;
-    options.baseline = part_for_suite(session->arena, options.baseline, name);
+    options.baseline = stored_group_part_for(session->arena, options.baseline, name);
     options.recording = options.recording_use == RECORDING_RESUME
                             ? entry->folder
-                            : part_for_suite(session->arena, options.recording, name);
+                            : stored_group_part_for(session->arena, options.recording, name);
     if (!preflight_check_targets(entry->plan, &session->options, &session->problem) ||
         !preflight_check_requests(entry->plan, &session->problem))
         return false;
@@ -137,11 +129,6 @@ static bool claim_folders(Session *session) {
     return true;
 }
 
-// The codes rank as they count.
-static ExitCode graver(ExitCode left, ExitCode right) {
-    return left > right ? left : right;
-}
-
 static ExitCode run_entry(Session *session, Entry *entry, Budget *budget, RunFinisher finish) {
     ProgressLine line;
     Observer observer = progress_begin(&line, entry->plan->suite->name, session->options.quiet);
@@ -156,39 +143,18 @@ static ExitCode run_entry(Session *session, Entry *entry, Budget *budget, RunFin
     return EXIT_UNMEASURED;
 }
 
-static bool write_joint_summary(Session *session) {
-    StoredRun **runs = ARENA_ARRAY(session->arena, StoredRun *, session->count);
-    size_t count = 0;
-    bool written = true;
-    for (size_t i = 0; i < session->count && written; i++) {
-        if (!session->entries[i].folder)
-            continue;
-        runs[count] = stored_run_open(session->entries[i].folder, &session->problem);
-        written = runs[count];
-        count += written;
-    }
-    AtomicFile file;
-    written = written && atomic_file_open(&file, path_join(session->arena, session->out, "summary.md"),
-                                          &session->problem);
-    if (written) {
-        report_markdown_of_several(runs, count, file.stream);
-        written = atomic_file_commit(&file, &session->problem);
-    }
-    while (count > 0)
-        stored_run_close(runs[--count]);
-    return written;
-}
-
 // After an interruption or at the cap, each later suite still gets its folder, marked as partial.
 static ExitCode run_suites(Session *session, RunFinisher finish) {
     Budget budget = {.cap = session->options.max_cost};
     ExitCode code = EXIT_HELD;
-    for (Entry *entry = session->entries; entry < session->entries + session->count; entry++)
-        if (entry->execution)
-            code = graver(code, run_entry(session, entry, &budget, finish));
-    if (session->count > 1 && !write_joint_summary(session))
-        code = graver(code, command_fail(EXIT_UNMEASURED, &session->problem));
-    return code;
+    StrList folders = {0};
+    for (Entry *entry = session->entries; entry < session->entries + session->count; entry++) {
+        if (!entry->execution)
+            continue;
+        code = finish_graver(code, run_entry(session, entry, &budget, finish));
+        str_list_add(session->arena, &folders, str_from(entry->folder));
+    }
+    return session->count > 1 ? finish_graver(code, finish_several(&folders, session->out)) : code;
 }
 
 static ExitCode run_session(Session *session, const Arguments *arguments, SuiteLoader load,

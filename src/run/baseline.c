@@ -4,10 +4,16 @@
 #include "run/baseline_format.h"
 #include "run/stored.h"
 #include "run/stored_file.h"
+#include "run/stored_group.h"
 #include "run/stored_scores.h"
-#include "stats/figure.h"
 
 static const Value *baseline_of_run(Arena *arena, const char *folder, Problem *problem) {
+    StrList parts = stored_group_parts(arena, folder);
+    if (stored_group_is_several(&parts, folder)) {
+        problem_record(problem, SPAN_NONE, "%s is not a run, and holds no baseline for this suite", folder);
+        problem_record_hint(problem, "a folder of baselines has NAME.json, or the run NAME, for each suite");
+        return NULL;
+    }
     StoredRun *run = stored_run_open(folder, problem);
     if (!run)
         return NULL;
@@ -16,8 +22,7 @@ static const Value *baseline_of_run(Arena *arena, const char *folder, Problem *p
         problem_record(problem, SPAN_NONE, "%s is one shard of a run", folder);
         problem_record_hint(problem, "merge the shards first, with `shapecheck report RUN... --out DIR`");
     } else {
-        baseline =
-            baseline_from_board(arena, stored_run_board(run), text_of(value_get(manifest, "suite"), "name"));
+        baseline = baseline_from_board(arena, stored_run_board(run));
     }
     stored_run_close(run);
     return baseline;

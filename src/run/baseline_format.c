@@ -69,7 +69,7 @@ static Value *write_cells(Arena *arena, const Scoreboard *board, const Value *ca
     return cells;
 }
 
-Value *baseline_from_board(Arena *arena, const Scoreboard *board, Str suite) {
+Value *baseline_from_board(Arena *arena, const Scoreboard *board) {
     const size_t *order = scoreboard_sorted_cases(arena, board);
     Value *cases = value_container(arena, VALUE_OBJECT, board->case_count), *refusals = value_array(arena);
     for (size_t index = 0; index < board->case_count; index++) {
@@ -83,7 +83,7 @@ Value *baseline_from_board(Arena *arena, const Scoreboard *board, Str suite) {
     value_set(arena, settings, "regress_on", board->regress_on ? value_copy(arena, board->regress_on) : NULL);
     set_figure(arena, settings, "max_errors", board->max_errors);
     set_count(arena, baseline, "format", BASELINE_FORMAT);
-    set_text(arena, baseline, "suite", suite);
+    set_text(arena, baseline, "suite", board->suite);
     value_set(arena, baseline, "settings", settings);
     value_set(arena, baseline, "cases", cases);
     value_set(arena, baseline, "expect_refusal", refusals);
@@ -192,6 +192,7 @@ const char *baseline_to_board(Arena *arena, const Value *baseline, Scoreboard *b
     if (!value_is(cases, VALUE_OBJECT) ||
         !read_cases(arena, board, cases, value_get(baseline, "expect_refusal")))
         return "a case is unknown, is given twice, or has no digest";
+    board->suite = str_format(arena, "%.*s", STR_ARG(text_of(baseline, "suite")));
     const char *fault = NULL;
     for (size_t index = 0; !fault && index < cells->count; index++)
         fault = read_cell(arena, board, cells->items[index]);

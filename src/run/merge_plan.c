@@ -39,6 +39,7 @@ static const char *find_mismatch(Arena *arena, const Value *first, const Value *
     static const struct {
         const char *key, *mismatch;
     } parts[] = {
+        {"version", "different versions of shapecheck judged them"},
         {"plan", "their cells, cases, repeats or requests differ"},
         {"cases", "their cases differ"},
         {"field_sets", "they compare different fields"},
@@ -142,7 +143,8 @@ static bool check_none_missing(Merger *merger) {
     problem_record(merger->problem, SPAN_NONE,
                    missing.count > 1 ? "shards %s of %zu are missing" : "shard %s of %zu is missing",
                    sentence_list(merger->arena, &missing, missing.count).data, count);
-    return problem_hint(merger->problem, "name the folder of every shard");
+    return problem_hint(merger->problem, "name the folder of every shard of `%.*s`",
+                        STR_ARG(text_of(value_get(merger->manifest, "suite"), "name")));
 }
 
 static Value *without_key(Arena *arena, const Value *object, const char *key) {

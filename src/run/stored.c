@@ -126,18 +126,23 @@ static void list_served_models(StoredRun *run) {
     free(last_cell);
 }
 
+const Value *stored_manifest_read(Arena *arena, const char *folder, Problem *problem) {
+    const char *path = path_join(arena, folder, "run.json");
+    if (file_exists(path))
+        return stored_file_read(arena, path, "a run", RUN_FORMAT, problem);
+    const char *fault = file_exists(folder) ? "it is a file" : "there is no such folder";
+    problem_record(problem, SPAN_NONE, "%s is not a run: %s", folder,
+                   folder_exists(folder) ? "it holds no run.json" : fault);
+    problem_record_hint(problem, "name the folder that `shapecheck run` wrote for one suite");
+    return NULL;
+}
+
 static bool read_manifest(StoredRun *run, Problem *problem) {
-    const char *path = path_join(&run->arena, run->folder, "run.json");
-    if (!file_exists(path)) {
-        const char *fault = folder_exists(run->folder) ? "it holds no run.json" : "there is no such folder";
-        problem_record(problem, SPAN_NONE, "%s is not a run: %s", run->folder, fault);
-        return problem_hint(problem, "name the folder that `shapecheck run` wrote for one suite");
-    }
-    run->manifest = stored_file_read(&run->arena, path, "a run", RUN_FORMAT, problem);
+    run->manifest = stored_manifest_read(&run->arena, run->folder, problem);
     if (!run->manifest)
         return false;
     const char *fault = scoreboard_from_manifest(&run->arena, run->manifest, &run->board);
-    return !fault || stored_file_damaged(path, fault, problem);
+    return !fault || stored_file_damaged(path_join(&run->arena, run->folder, "run.json"), fault, problem);
 }
 
 static bool read_log(StoredRun *run, Problem *problem) {

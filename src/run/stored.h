@@ -13,6 +13,9 @@ typedef struct SampleAddress {
     size_t cell, test_case, repeat;
 } SampleAddress;
 
+// A folder's run.json alone. Returns NULL on failure.
+const Value *stored_manifest_read(Arena *arena, const char *folder, Problem *problem);
+
 // Returns NULL on failure.
 StoredRun *stored_run_open(const char *folder, Problem *problem);
 void stored_run_close(StoredRun *run);

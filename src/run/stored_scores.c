@@ -53,6 +53,7 @@ const char *scoreboard_from_manifest(Arena *arena, const Value *manifest, Scoreb
         return "it has no list of cells, or none of cases";
     if (!scoreboard_start(arena, board, cells->count, cases->count, value_get(manifest, "settings")))
         return "the number of repeats is missing or out of range";
+    board->suite = text_of(value_get(manifest, "suite"), "name");
     board->field_sets = value_get(manifest, "field_sets");
     for (size_t index = 0; index < cases->count; index++)
         if (!add_case(arena, board, cases->items[index], value_get(manifest, "shard")))

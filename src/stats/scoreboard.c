@@ -97,8 +97,10 @@ const size_t *scoreboard_sorted_cases(Arena *arena, const Scoreboard *board) {
 
 void scoreboard_count(const Scoreboard *board, const BoardCell *cell, SampleCounts *counts) {
     for (size_t test_case = 0; cell->scores && test_case < board->case_count; test_case++) {
-        if (board->cases[test_case].elsewhere)
+        if (board->cases[test_case].elsewhere) {
+            counts->elsewhere += board->repeats;
             continue;
+        }
         const Score *scores = scoreboard_repeats(board, cell, test_case);
         counts->planned += board->repeats;
         for (size_t repeat = 0; repeat < board->repeats; repeat++) {
@@ -117,7 +119,8 @@ bool counts_all_rejected(const SampleCounts *counts) {
 }
 
 bool counts_over_error_limit(const SampleCounts *counts, double max_errors) {
-    return (double)counts->outcomes[OUTCOME_ERROR] > (max_errors + ROUNDING_SLACK) * (double)counts->samples;
+    size_t samples = counts->samples + (counts_measured(counts) ? counts->elsewhere : 0);
+    return (double)counts->outcomes[OUTCOME_ERROR] > (max_errors + ROUNDING_SLACK) * (double)samples;
 }
 
 bool scoreboard_is_measured(const Scoreboard *board) {

@@ -56,6 +56,7 @@ typedef struct BoardCell {
 } BoardCell;
 
 typedef struct Scoreboard {
+    Str suite;
     BoardCell *cells;
     BoardCase *cases;
     size_t cell_count, case_count, repeats, score_count;
@@ -86,6 +87,7 @@ static inline Score *scoreboard_repeats(const Scoreboard *board, const BoardCell
 
 typedef struct SampleCounts {
     size_t planned, samples, outcomes[OUTCOME_COUNT];
+    size_t elsewhere; // planned for other shards
 } SampleCounts;
 
 // Adds a cell's samples to `counts`.
@@ -94,6 +96,7 @@ void scoreboard_count(const Scoreboard *board, const BoardCell *cell, SampleCoun
 size_t counts_measured(const SampleCounts *counts);
 // The provider took none of the requests that reached it.
 bool counts_all_rejected(const SampleCounts *counts);
+// A shard is over it when it measured nothing, or when its errors alone put the whole cell over it.
 bool counts_over_error_limit(const SampleCounts *counts, double max_errors);
 // No planned sample is missing, and no cell is over the limit on errors.
 bool scoreboard_is_measured(const Scoreboard *board);
