@@ -75,18 +75,21 @@ static double next_counted(Repeats *repeats, const Metric *rate) {
 }
 
 // Both sides are trimmed to the same number of repeats, or the signs of changes would not be even odds.
-static void score_pair(const Metric *rate, Repeats old, Repeats new, double *old_score, double *new_score) {
+// Returns whether the case is lost, as only one side measured it.
+static bool score_pair(const Metric *rate, Repeats old, Repeats new, double *old_score, double *new_score) {
     double old_sum = 0, new_sum = 0, count = 0;
-    for (;;) {
-        double before = next_counted(&old, rate), after = next_counted(&new, rate);
-        if (isnan(before) || isnan(after))
-            break;
+    double before = next_counted(&old, rate), after = next_counted(&new, rate);
+    bool lost = !isnan(before) != !isnan(after);
+    while (!isnan(before) && !isnan(after)) {
         old_sum += before;
         new_sum += after;
         count++;
+        before = next_counted(&old, rate);
+        after = next_counted(&new, rate);
     }
     *old_score = count > 0 ? old_sum / count : NAN;
     *new_score = count > 0 ? new_sum / count : NAN;
+    return lost;
 }
 
 static bool is_watched(const Scoreboard *board, const Metric *rate) {
@@ -127,10 +130,11 @@ static void add_test(Comparer *comparer, const CellPair *cells, const Metric *ra
 
 static Value *compare_rate(Comparer *comparer, const CellPair *cells, const Metric *rate) {
     Arena *arena = comparer->arena;
+    size_t lost = 0;
     for (size_t pair = 0; pair < comparer->pair_count; pair++)
-        score_pair(rate, repeats_of(comparer->old, cells->old, comparer->pairs[pair].old),
-                   repeats_of(comparer->new, cells->new, comparer->pairs[pair].new), &cells->before[pair],
-                   &cells->after[pair]);
+        lost += score_pair(rate, repeats_of(comparer->old, cells->old, comparer->pairs[pair].old),
+                           repeats_of(comparer->new, cells->new, comparer->pairs[pair].new),
+                           &cells->before[pair], &cells->after[pair]);
     Difference difference = estimate_difference(cells->after, cells->before, comparer->pair_count);
     double old_rate = estimate_rate(cells->before, comparer->pair_count).value;
     bool tested = difference.cases && is_watched(comparer->new, rate);
@@ -138,6 +142,7 @@ static Value *compare_rate(Comparer *comparer, const CellPair *cells, const Metr
     set_figure(arena, entry, "old", old_rate);
     set_figure(arena, entry, "new", estimate_rate(cells->after, comparer->pair_count).value);
     set_difference(arena, entry, &difference);
+    set_count(arena, entry, "lost", lost);
     set_flag(arena, entry, "tested", tested);
     value_set(arena, entry, "p", NULL);
     value_set(arena, entry, "adjusted_p", NULL);
@@ -227,11 +232,13 @@ Value *comparison_of(Arena *arena, const Scoreboard *old, const Scoreboard *new)
     // These are known last, and stand first.
     value_set(arena, comparison, "regressed", NULL);
     value_set(arena, comparison, "text", NULL);
+    set_count(arena, comparison, "old_repeats", old->repeats);
+    set_count(arena, comparison, "new_repeats", new->repeats);
     pair_cases(&comparer, comparison);
     pair_cells(&comparer, comparison);
     set_count(arena, comparison, "tests", comparer.test_count);
     set_flag(arena, comparison, "regressed", run_tests(&comparer));
-    set_text(arena, comparison, "text", comparison_text(&comparer.scratch, comparison));
+    set_text(arena, comparison, "text", comparison_text(&comparer.scratch, comparison, new->regress_on));
     arena_free(&comparer.scratch);
     return comparison;
 }

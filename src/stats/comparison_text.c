@@ -49,10 +49,17 @@ Value *comparison_changes(Arena *arena, const BoardCell *old, const BoardCell *n
 }
 
 typedef struct Findings {
-    StrList regressions, watched;
-    double detectable; // the largest among the tests
-    size_t blind;      // tests that could not likely catch any drop
+    StrList watched;
+    size_t regressed_cells;
+    const Value *worst_cell;
+    const Member *worst_rate; // the regression that moved furthest
+    double detectable;        // the largest among the tests
+    size_t blind;             // tests that could not likely catch any drop
 } Findings;
+
+static double movement_of(const Member *rate) {
+    return fabs(figure_of(rate->value, "difference"));
+}
 
 static void survey_cell(Arena *arena, const Value *cell, Findings *findings) {
     const Value *rates = value_get(cell, "metrics");
@@ -64,13 +71,26 @@ static void survey_cell(Arena *arena, const Value *cell, Findings *findings) {
             str_list_add(arena, &findings->watched, rate->key);
         findings->detectable = fmax(findings->detectable, figure_of(rate->value, "detectable"));
         findings->blind += isnan(figure_of(rate->value, "detectable"));
-        if (value_is_true(value_get(rate->value, "regressed")))
-            str_list_add(arena, &findings->regressions,
-                         str_format(arena, "%s went from %s to %s in %s", rate->key.data,
-                                    format_percent(arena, figure_of(rate->value, "old")).data,
-                                    format_percent(arena, figure_of(rate->value, "new")).data,
-                                    format_cell_name(arena, cell).data));
+        if (value_is_true(value_get(rate->value, "regressed")) &&
+            (!findings->worst_rate || movement_of(rate) > movement_of(findings->worst_rate))) {
+            findings->worst_cell = cell;
+            findings->worst_rate = rate;
+        }
     }
+    findings->regressed_cells += value_is_true(value_get(cell, "regressed"));
+}
+
+static void add_regression(Arena *arena, const Findings *findings, size_t cells, Buffer *text) {
+    const Member *rate = findings->worst_rate;
+    if (findings->regressed_cells > 1)
+        sentence_add(text, "%zu of %zu cells regressed against the baseline. At worst,",
+                     findings->regressed_cells, cells);
+    else
+        sentence_add(text, "A regression against the baseline:");
+    sentence_add(text, "%s went from %s to %s in %s.", rate->key.data,
+                 format_percent(arena, figure_of(rate->value, "old")).data,
+                 format_percent(arena, figure_of(rate->value, "new")).data,
+                 format_cell_name(arena, findings->worst_cell).data);
 }
 
 static void add_unpaired(Arena *arena, const Value *comparison, Buffer *text) {
@@ -101,7 +121,32 @@ static void add_no_regression(Arena *arena, const Findings *findings, size_t tes
                      findings->blind, tests);
 }
 
-Str comparison_text(Arena *arena, const Value *comparison) {
+static void add_losses(Arena *arena, const Value *comparison, const Value *regress_on, Buffer *text) {
+    const Value *cells = value_get(comparison, "cells");
+    StrList losses = {0};
+    for (size_t index = 0; index < value_count(cells); index++) {
+        const Value *cell = value_at(cells, index);
+        size_t most = 0;
+        for (size_t rate = 0; rate < value_count(regress_on); rate++) {
+            Str name = value_text(value_at(regress_on, rate));
+            size_t lost = name.data ? count_of(metric_of(cell, name.data), "lost") : 0;
+            most = lost > most ? lost : most;
+        }
+        if (most)
+            str_list_add(arena, &losses,
+                         str_format(arena, "%s in %s", format_plural(arena, most, "case").data,
+                                    format_cell_name(arena, cell).data));
+    }
+    if (losses.count)
+        sentence_add(text, "Measured in only one of the two, and left out: %s.",
+                     sentence_list(arena, &losses, NAMES_SHOWN).data);
+    size_t old = count_of(comparison, "old_repeats"), new = count_of(comparison, "new_repeats");
+    if (old != new)
+        sentence_add(text, "The repeats went from %zu to %zu, so both sides are trimmed to %zu.", old, new,
+                     old < new ? old : new);
+}
+
+Str comparison_text(Arena *arena, const Value *comparison, const Value *regress_on) {
     Findings findings = {0};
     const Value *cells = value_get(comparison, "cells");
     for (size_t index = 0; index < value_count(cells); index++)
@@ -109,11 +154,11 @@ Str comparison_text(Arena *arena, const Value *comparison) {
     Buffer text = {0};
     if (!count_of(comparison, "tests"))
         sentence_add(&text, "Nothing could be tested: no case has a rate of regress_on in both runs.");
-    else if (findings.regressions.count)
-        sentence_add(&text, "A regression against the baseline: %s.",
-                     sentence_list(arena, &findings.regressions, NAMES_SHOWN).data);
+    else if (findings.worst_rate)
+        add_regression(arena, &findings, value_count(cells), &text);
     else
         add_no_regression(arena, &findings, count_of(comparison, "tests"), &text);
+    add_losses(arena, comparison, regress_on, &text);
     add_unpaired(arena, comparison, &text);
     return buffer_finish(&text, arena);
 }

@@ -6,4 +6,4 @@
 // What differs in how two cells were run, as an array of sentences.
 Value *comparison_changes(Arena *arena, const BoardCell *old, const BoardCell *new);
 // The result of a comparison that is whole but for its `text`.
-Str comparison_text(Arena *arena, const Value *comparison);
+Str comparison_text(Arena *arena, const Value *comparison, const Value *regress_on);

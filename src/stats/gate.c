@@ -2,8 +2,6 @@
 
 #include "stats/requirement.h"
 
-#include <string.h>
-
 static const char *const gate_keys[] = {"require", "target", "mode", "shape", "tag", "per", "confident"};
 
 static bool refuse_key(Arena *arena, const Member *member, Problem *problem) {
@@ -52,6 +50,11 @@ static bool check_confident(const Value *gate, const Requirement *requirement, P
     if (value_get(gate, "per"))
         return problem_set(problem, confident->span,
                            "`confident` tests an interval over cases, so it cannot go with `per: case`");
+    if (requirement->bound == (requirement->at_most ? 0 : 1)) {
+        problem_record(problem, confident->span, "this gate can never hold: no interval shrinks to %s",
+                       requirement->at_most ? "0%" : "100%");
+        return problem_hint(problem, "loosen the bound, or leave `confident` out");
+    }
     return true;
 }
 
@@ -77,11 +80,6 @@ Value *gate_read(Arena *arena, const Value *entry, Problem *problem) {
                  requirement_read(value_get(gate, "require"), &requirement, problem) &&
                  check_confident(gate, &requirement, problem);
     return sound ? gate : NULL;
-}
-
-Str gate_metric(const Value *gate) {
-    Str text = value_text(value_get(gate, "require"));
-    return text.data ? str_trim(str_slice(text, 0, strcspn(text.data, "<>"))) : STR_NONE;
 }
 
 static bool filter_allows(const Value *gate, const char *key, Str name) {

@@ -7,8 +7,6 @@
 // `require`, and those of `target`, `mode`, `shape`, `tag`, `per` and `confident` that were given.
 // Spans are kept. Returns NULL on failure.
 Value *gate_read(Arena *arena, const Value *entry, Problem *problem);
-// The name of the metric that a gate from gate_read tests.
-Str gate_metric(const Value *gate);
 bool gate_matches_cell(const Value *gate, Str target, Str mode, Str shape);
 // `tags` is an array of strings, or NULL.
 bool gate_matches_tags(const Value *gate, const Value *tags);

@@ -22,6 +22,11 @@ typedef struct Standing {
     Str text;
 } Standing;
 
+static Str nothing_to_count(const Metric *metric) {
+    return metric->unit == UNIT_COST ? STR("has no cost, which takes a `price` and reported tokens")
+                                     : STR("has nothing to count");
+}
+
 static Standing check_whole_cell(const Check *check) {
     const Metric *metric = check->requirement.metric;
     Measure measure = metric_measure(metric, &check->selection);
@@ -30,7 +35,7 @@ static Standing check_whole_cell(const Check *check) {
         standing.figure = check->requirement.at_most ? measure.high : measure.low;
     standing.holds = requirement_holds(&check->requirement, standing.figure);
     if (isnan(measure.value))
-        standing.text = STR("has nothing to count");
+        standing.text = nothing_to_count(metric);
     else if (metric->unit == UNIT_RATE)
         standing.text = str_format(check->scratch, "is at %s", sentence_rate(check->scratch, &measure).data);
     else
@@ -77,7 +82,7 @@ static Standing check_each_case(const Check *check) {
     }
     const char *cases = format_plural(check->scratch, concerned, "case").data;
     if (!concerned)
-        return (Standing){false, NAN, STR("has nothing to count")};
+        return (Standing){false, NAN, nothing_to_count(metric)};
     if (!missed.count)
         return (Standing){true, worst,
                           str_format(check->scratch, "meets it in %s of %s",

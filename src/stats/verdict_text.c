@@ -89,9 +89,37 @@ static void add_contenders(Writer *writer) {
     add_mapping(writer, cheapest);
 }
 
+// The contenders are all of the leader's shape, and some other shape was beaten.
+static bool only_the_mode_is_open(const Ranking *ranking) {
+    bool beat_a_shape = false;
+    for (const Entrant *one = ranking->entrants; one < ranking->entrants + ranking->count; one++) {
+        bool same_shape = str_equal(one->cell->shape, ranking->leader->cell->shape);
+        if (!same_shape && one->contends)
+            return false;
+        beat_a_shape |= !same_shape;
+    }
+    return beat_a_shape && !ranking->unmeasured.count && ranking_contender_count(ranking) > 1;
+}
+
+// Reports show this sentence alone, as a headline.
+static void add_close_headline(Writer *writer) {
+    const Ranking *ranking = writer->ranking;
+    if (writer->scope == SCOPE_CELLS && only_the_mode_is_open(ranking))
+        sentence_add(&writer->text, "%s, %s is the shape to use, but its mode is too close to call.",
+                     writer->where, ranking->leader->cell->shape.data);
+    else if (ranking->lead.value > 0)
+        sentence_add(&writer->text, "%s, %s leads, but it is too close to call.", writer->where,
+                     leader_name(writer));
+    else if (ranking->lead.value == 0)
+        sentence_add(&writer->text, "%s, %s and %s are level, so it is too close to call.", writer->where,
+                     leader_name(writer), name_of(writer, ranking->rival->cell));
+    else
+        sentence_add(&writer->text, "%s, it is too close to call.", writer->where);
+}
+
 static void add_close_call(Writer *writer) {
     const Ranking *ranking = writer->ranking;
-    sentence_add(&writer->text, "%s, it is too close to call.", writer->where);
+    add_close_headline(writer);
     add_lead(writer, str_format(writer->arena, "For %s, the", leader_name(writer)).data);
     add_contenders(writer);
     if (!isnan(ranking->more_cases))
@@ -105,7 +133,8 @@ static void add_finding(Writer *writer) {
     const Ranking *ranking = writer->ranking;
     Buffer *text = &writer->text;
     if (!ranking->count) {
-        sentence_add(text, "%s, there is no %s rate to rank by.", writer->where, ranking->metric->name);
+        sentence_add(text, "%s, no contender has a rate of %s to rank by.", writer->where,
+                     ranking->metric->name);
     } else if (!ranking->rival) {
         sentence_add(text, "%s, the %s rate of %s is %s.", writer->where, ranking->metric->name,
                      leader_name(writer), leader_rate(writer));
