@@ -6,12 +6,14 @@
 #include "stats/figure.h"
 
 #include <math.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #define REDRAW_SECONDS 0.2
 #define FIRST_PLAIN_SECONDS 10.0
 #define LONGEST_PLAIN_SECONDS 120.0
 
-enum { TITLE_BYTES = 24, LINE_COLUMNS = 79 };
+enum { TITLE_BYTES = 24, USUAL_COLUMNS = 80 };
 
 static Str describe(Arena *arena, const ProgressLine *line, const Progress *progress, double elapsed) {
     size_t passed = progress->outcomes[OUTCOME_PASS];
@@ -29,6 +31,13 @@ static Str describe(Arena *arena, const ProgressLine *line, const Progress *prog
     return buffer_finish(&text, arena);
 }
 
+// A line that wrapped could not be redrawn, so the last column stays free.
+static size_t line_columns(void) {
+    struct winsize size = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    return (size_t)(size.ws_col ? size.ws_col : USUAL_COLUMNS) - 1;
+}
+
 static void on_progress(void *context, const Progress *progress) {
     ProgressLine *line = context;
     double now = clock_seconds();
@@ -38,7 +47,7 @@ static void on_progress(void *context, const Progress *progress) {
     double elapsed = now - line->started;
     Str text = describe(&arena, line, progress, elapsed);
     if (line->interactive)
-        fprintf(stderr, "\r\033[K%.*s", STR_ARG(unicode_clip_width(text, LINE_COLUMNS)));
+        fprintf(stderr, "\r\033[K%.*s", STR_ARG(unicode_clip_width(text, line_columns())));
     else
         fprintf(stderr, "%s\n", text.data);
     arena_free(&arena);
