@@ -175,8 +175,8 @@ const Command show_command = {
     .name = "show",
     .operands = "RUN",
     .summary = "print samples in full: prompt, answer, differences, request and reply",
-    .examples = "shapecheck show reports/latest --outcome failed --limit 3\n"
-                "shapecheck show reports/latest --case 'invoice-*' --shape flat --brief\n",
+    .examples = "shapecheck show reports/demo --outcome failed --limit 3\n"
+                "shapecheck show reports/demo --shape flat --cause expect --brief\n",
     .options = show_options,
     .fewest_operands = 1,
     .most_operands = 1,

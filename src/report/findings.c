@@ -1,6 +1,7 @@
 #include "report/findings.h"
 
 #include "base/unicode.h"
+#include "data/json.h"
 
 static Str describe_error(Arena *arena, const Value *error, size_t value_bytes) {
     (void)value_bytes;
@@ -35,4 +36,33 @@ StrList sample_findings(Arena *arena, const Value *sample, size_t most, size_t v
                          str_format(arena, "and %zu more %s", value_count(list) - most, kinds[kind].key));
     }
     return lines;
+}
+
+static size_t count_equal(const Value *value, const Value *wanted, const Value **found) {
+    if (value_equal(value, wanted)) {
+        *found = value;
+        return 1;
+    }
+    size_t count = 0;
+    for (size_t index = 0; index < value_count(value); index++)
+        count +=
+            count_equal(value_is(value, VALUE_OBJECT) ? value->members[index].value : value_at(value, index),
+                        wanted, found);
+    return count;
+}
+
+const Value *sample_mark(Arena *arena, const Value *sample) {
+    const Value *got = value_get(value_at(value_get(sample, "fields"), 0), "got"), *found = NULL;
+    if (value_present(value_get(sample, "mark")))
+        return value_get(sample, "mark");
+    // Mapping back makes a null of what was absent, so a null proves nothing.
+    if (!value_present(got) || !text_of(sample, "text").length)
+        return NULL;
+    const Value *answer = json_parse(arena, text_of(sample, "text"), NULL);
+    if (!answer || count_equal(answer, got, &found) != 1)
+        return NULL;
+    Value *mark = value_object(arena);
+    value_set(arena, mark, "offset", value_integer(arena, found->span.offset));
+    value_set(arena, mark, "length", value_integer(arena, found->span.length));
+    return mark;
 }

@@ -28,6 +28,17 @@ Str format_schema_error(Arena *arena, const Value *error) {
     return buffer_finish(&line, arena);
 }
 
+Str format_sentences(Str text, size_t count) {
+    size_t end = 0;
+    for (; count > 0; count--) {
+        size_t stop = str_find(text, STR(". "), end);
+        if (stop == STR_NOT_FOUND)
+            return text;
+        end = stop + 1;
+    }
+    return str_slice(text, 0, end);
+}
+
 static StrList recorded_models(Arena *arena, const Value *manifest, const Value *summary) {
     StrList models = {0};
     const Value *cells = value_get(summary, "cells"), *targets = value_get(manifest, "targets");

@@ -13,6 +13,8 @@ Str format_path(Str pointer);
 Str format_difference(Arena *arena, const Value *field, size_t value_bytes);
 // An entry of a sample's `errors` on one line: `/total: minimum: ...`.
 Str format_schema_error(Arena *arena, const Value *error);
+// The first `count` sentences of a verdict's text.
+Str format_sentences(Str text, size_t count);
 // "Replayed from DIR: the replies are those recorded from MODEL.", or STR_NONE for a live run.
 Str format_replay_notice(Arena *arena, const Value *manifest, const Value *summary);
 

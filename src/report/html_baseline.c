@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SHOWN_NAMES = 30, OPEN_CELLS = 6 };
+enum { SHOWN_NAMES = 30, OPEN_CELLS = 6, OPEN_REGRESSIONS = 2 };
 
 static bool is_regressed(const Value *record) {
     return value_is_true(value_get(record, "regressed"));
@@ -22,9 +22,9 @@ static Str whole_points(Arena *arena, double difference) {
 static Axis axis_of_changes(const Value *cells) {
     double reach = 0.01;
     for (size_t index = 0; index < value_count(cells); index++) {
-        const Value *metrics = value_get(value_at(cells, index), "metrics");
-        for (size_t metric = 0; metric < value_count(metrics); metric++) {
-            const Value *change = metrics->members[metric].value;
+        const Value *rates = value_get(value_at(cells, index), "metrics");
+        for (size_t metric = 0; metric < value_count(rates); metric++) {
+            const Value *change = rates->members[metric].value;
             reach = fmax(reach, fmax(fabs(figure_of(change, "low")), fabs(figure_of(change, "high"))));
         }
     }
@@ -42,7 +42,7 @@ static void write_test(Page *page, const Value *change) {
     if (!isnan(p))
         html(page, "%s; ", p < 0.001 ? "p < 0.001" : str_format(page->scratch, "p = %.3f", p).data);
     if (!isnan(detectable))
-        html(page, "would catch %.1f points in ", 100 * detectable);
+        html(page, "would catch a drop of %.1f points in ", 100 * detectable);
     html(page, "%s</small>", format_plural(page->scratch, count_of(change, "cases"), "case").data);
 }
 
@@ -84,24 +84,24 @@ static void write_names(Page *page, const char *title, const Value *names, const
 }
 
 static void write_cell_heading(Page *page, const Value *cell, bool open) {
-    const Value *metrics = value_get(cell, "metrics");
+    const Value *rates = value_get(cell, "metrics");
     html(
         page,
-        "<details class=\"group\"%s><summary><b>%.*s</b> <span class=\"mode\">%.*s / %.*s</span> <span class=\"note\">",
+        "<details class=\"group\"%s><summary><b>%.*s</b> <span class=\"mode\">%.*s / %.*s</span> <small class=\"note\">",
         open ? " open" : "", STR_ARG(text_of(cell, "shape")), STR_ARG(text_of(cell, "target")),
         STR_ARG(text_of(cell, "mode")));
     if (is_regressed(cell))
         html(page, "<b class=\"failed\">regressed</b> · ");
-    for (size_t index = 0; index < value_count(metrics); index++)
-        if (is_tested(metrics->members[index].value))
-            html(page, "%s %s points · ", metric_title(metrics->members[index].key.data),
-                 format_points(page->scratch, figure_of(metrics->members[index].value, "difference")).data);
-    html(page, "%zu worse, %zu better</span></summary>\n", value_count(value_get(cell, "worse")),
+    for (size_t index = 0; index < value_count(rates); index++)
+        if (is_tested(rates->members[index].value))
+            html(page, "%s %s points · ", metric_title(rates->members[index].key.data),
+                 format_points(page->scratch, figure_of(rates->members[index].value, "difference")).data);
+    html(page, "%zu worse, %zu better</small></summary>\n", value_count(value_get(cell, "worse")),
          value_count(value_get(cell, "better")));
 }
 
 static void write_cell(Page *page, Axis axis, const Value *cell, bool open) {
-    const Value *metrics = value_get(cell, "metrics"), *changed = value_get(cell, "changed");
+    const Value *rates = value_get(cell, "metrics"), *changed = value_get(cell, "changed");
     write_cell_heading(page, cell, open);
     html_table_open(page, "changes", "Rates before and now");
     html(
@@ -109,10 +109,10 @@ static void write_cell(Page *page, Axis axis, const Value *cell, bool open) {
         "<thead><tr><td></td><th class=\"figure\">Baseline</th><th class=\"figure\">Now</th><th class=\"figure\">Points</th>");
     html_axis_heading(page, "95% interval", axis);
     html(page, "<th>Test</th></tr></thead>\n");
-    for (size_t index = 0; index < value_count(metrics); index++) {
-        const Value *change = metrics->members[index].value;
+    for (size_t index = 0; index < value_count(rates); index++) {
+        const Value *change = rates->members[index].value;
         if (is_tested(change) || fabs(figure_of(change, "difference")) > 0)
-            write_change(page, axis, &metrics->members[index]);
+            write_change(page, axis, &rates->members[index]);
     }
     html_table_close(page);
     html(page, "<dl class=\"pairs\">\n");
@@ -153,7 +153,7 @@ void html_baseline(Page *page) {
          STR_ARG(text_of(comparison, "text")));
     for (size_t index = 0; index < count; index++)
         if (is_regressed(value_at(cells, index)))
-            write_cell(page, axis, value_at(cells, index), opened++ < OPEN_CELLS);
+            write_cell(page, axis, value_at(cells, index), opened++ < OPEN_REGRESSIONS);
     if (count > OPEN_CELLS && opened < count)
         html(page, "<details class=\"more\"><summary>%s with no regression</summary>\n",
              format_plural(page->scratch, count - opened, "cell").data);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SHOWN_FIELDS = 20, SHOWN_ERRORS = 8, HEAT_LEVELS = 10 };
+enum { SHOWN_FIELDS = 20, SHOWN_ERRORS = 8, HEAT_LEVELS = 10, OPEN_GROUPS = 2 };
 
 // A field or a schema error, with its place in the table.
 typedef struct Row {
@@ -93,10 +93,11 @@ static void write_tally(Page *page, const Value *cell, const Value *tally) {
         html(page, "<td class=\"quiet\">0 <small>of %s</small></td>", total);
         return;
     }
+    // The root lets a field that misses one time in ten show.
     html(page,
          "<td class=\"heat-%d\"><a href=\"%s\" title=\"%zu wrong, %zu missing, %zu invented\"><b>%s</b> "
          "<small>of %s</small></a></td>",
-         (int)ceil(missed_share(tally) * HEAT_LEVELS),
+         (int)ceil(sqrt(missed_share(tally)) * HEAT_LEVELS),
          link_with(arena, link_to_samples(arena, cell), "field", text_of(tally, "path")).data,
          count_of(tally, "wrong"), count_of(tally, "missing"), count_of(tally, "invented"),
          format_count(arena, (double)misses(tally)).data, total);
@@ -162,7 +163,8 @@ void html_fields(Page *page) {
                 "schema, worst first; then why other answers did not fit. Each count leads to its samples.</p>\n");
         any = true;
         Str worst = format_path(text_of((fields.count > 0 ? fields : errors).items[0].entry, "path"));
-        html_group_open(page, group, str_format(page->scratch, "mostly at %.*s", STR_ARG(worst)));
+        html_group_open(page, group, str_format(page->scratch, "mostly at %.*s", STR_ARG(worst)),
+                        OPEN_GROUPS);
         if (fields.count > 0)
             write_fields(page, group, fields);
         if (errors.count > 0)

@@ -1,9 +1,16 @@
 // Every cell's rate in one table: shapes against targets and modes.
+#include "report/html_axis.h"
 #include "report/html_parts.h"
+#include "report/outline.h"
 
 #include <math.h>
 
-enum { HEAT_LEVELS = 10, WIDE_TABLE_COLUMNS = 8 };
+enum { HEAT_LEVELS = 10, WIDE_TABLE_COLUMNS = 7, PAGE_WIDE_COLUMNS = 12 };
+
+typedef struct Heat {
+    StrList shapes; // that were sent somewhere
+    Axis axis;      // the tints span it, so that rates in a narrow band still differ
+} Heat;
 
 static const Value *cell_with_shape(const CellGroup *group, Str shape) {
     for (size_t index = 0; index < group->count; index++)
@@ -12,7 +19,7 @@ static const Value *cell_with_shape(const CellGroup *group, Str shape) {
     return NULL;
 }
 
-static void write_cell(Page *page, const CellGroup *group, Str shape) {
+static void write_cell(Page *page, const Heat *heat, const CellGroup *group, Str shape) {
     const Value *cell = cell_with_shape(group, shape);
     if (!cell || cell_is_skipped(cell)) {
         html(page, "<td class=\"quiet\" title=\"%.*s\">skipped</td>", STR_ARG(text_of(cell, "skipped")));
@@ -29,9 +36,10 @@ static void write_cell(Page *page, const CellGroup *group, Str shape) {
              count_of(outcomes, "rejected") > 0 ? "rejected" : "not measured");
         return;
     }
+    double share = axis_share(heat->axis, rate);
     const char *standing = cell_standing(group, cell);
     html(page, "<td class=\"heat-%d %s\"><a href=\"%s\">",
-         (int)lround((page->lower_is_better ? 1 - rate : rate) * HEAT_LEVELS), standing, link.data);
+         (int)lround((page->lower_is_better ? 1 - share : share) * HEAT_LEVELS), standing, link.data);
     if (*standing)
         html(page, "<i role=\"img\" aria-label=\"%s\">%s</i> ", standing, *standing == 'w' ? "★" : "☆");
     html_rate(page, page_ranked(page, cell));
@@ -46,7 +54,7 @@ static size_t target_span(const Page *page, size_t first) {
     return end - first;
 }
 
-static void write_shapes_down(Page *page) {
+static void write_shapes_down(Page *page, const Heat *heat) {
     html(page, "<thead><tr><td rowspan=\"2\"></td>");
     for (size_t index = 0; index < page->group_count; index += target_span(page, index))
         html(page, "<th scope=\"colgroup\" colspan=\"%zu\" class=\"target\">%.*s</th>",
@@ -55,50 +63,67 @@ static void write_shapes_down(Page *page) {
     for (size_t index = 0; index < page->group_count; index++)
         html(page, "<th scope=\"col\">%.*s</th>", STR_ARG(page->groups[index].mode));
     html(page, "</tr></thead>\n");
-    for (size_t row = 0; row < page->shapes.count; row++) {
-        html(page, "<tr><th scope=\"row\">%.*s</th>", STR_ARG(page->shapes.items[row]));
+    for (size_t row = 0; row < heat->shapes.count; row++) {
+        html(page, "<tr><th scope=\"row\">%.*s</th>", STR_ARG(heat->shapes.items[row]));
         for (size_t index = 0; index < page->group_count; index++)
-            write_cell(page, &page->groups[index], page->shapes.items[row]);
+            write_cell(page, heat, &page->groups[index], heat->shapes.items[row]);
         html(page, "</tr>\n");
     }
 }
 
-static void write_shapes_across(Page *page) {
+static void write_shapes_across(Page *page, const Heat *heat) {
     html(page, "<thead><tr><td></td>");
-    for (size_t column = 0; column < page->shapes.count; column++)
-        html(page, "<th scope=\"col\">%.*s</th>", STR_ARG(page->shapes.items[column]));
+    for (size_t column = 0; column < heat->shapes.count; column++)
+        html(page, "<th scope=\"col\">%.*s</th>", STR_ARG(heat->shapes.items[column]));
     html(page, "</tr></thead>\n");
     for (size_t first = 0; first < page->group_count; first += target_span(page, first)) {
         html(
             page,
             "<tbody><tr><th scope=\"rowgroup\" colspan=\"%zu\" class=\"target\"><span>%.*s</span></th></tr>\n",
-            page->shapes.count + 1, STR_ARG(page->groups[first].target));
+            heat->shapes.count + 1, STR_ARG(page->groups[first].target));
         for (size_t index = first; index < first + target_span(page, first); index++) {
             html(page, "<tr><th scope=\"row\">%.*s</th>", STR_ARG(page->groups[index].mode));
-            for (size_t column = 0; column < page->shapes.count; column++)
-                write_cell(page, &page->groups[index], page->shapes.items[column]);
+            for (size_t column = 0; column < heat->shapes.count; column++)
+                write_cell(page, heat, &page->groups[index], heat->shapes.items[column]);
             html(page, "</tr>\n");
         }
         html(page, "</tbody>\n");
     }
 }
 
+static bool was_sent(const Page *page, Str shape) {
+    for (size_t index = 0; index < page->group_count; index++) {
+        const Value *cell = cell_with_shape(&page->groups[index], shape);
+        if (cell && !cell_is_skipped(cell))
+            return true;
+    }
+    return false;
+}
+
 void html_heat_table(Page *page) {
-    if (value_count(page->cells) < 2)
+    if (page->sent_cells < 2)
         return;
+    Heat heat = {.axis = axis_of_rates(page)};
+    StrList never_sent = {0};
+    for (const Str *shape = page->shapes.items; shape < page->shapes.items + page->shapes.count; shape++)
+        str_list_add(page->scratch, was_sent(page, *shape) ? &heat.shapes : &never_sent, *shape);
+    Str legend = standings_legend(page->scratch, (CellGroups){page->groups, page->group_count}, "★", "☆");
     html(
         page,
-        "<p class=\"guide\">The %s of each cell, with its count and 95%% interval; a stronger tint is better. "
-        "★ beats every other shape of its target and mode. Where none does, ☆ marks the contenders. "
-        "A cell leads to its failures.</p>\n",
-        metric_title(page->rank_by));
-    bool across = page->group_count > WIDE_TABLE_COLUMNS && page->shapes.count < page->group_count;
-    size_t columns = across ? page->shapes.count : page->group_count;
-    html_table_open(page, columns > WIDE_TABLE_COLUMNS / 2 ? "heat dense" : "heat",
+        "<p class=\"guide\">Each cell's %s, count and 95%% interval; a click leads to its failures. %.*s</p>\n",
+        metric_title(page->rank_by), STR_ARG(legend));
+    bool across = page->group_count > WIDE_TABLE_COLUMNS
+                      ? heat.shapes.count < page->group_count
+                      : heat.shapes.count > 2 * page->group_count && heat.shapes.count <= PAGE_WIDE_COLUMNS;
+    size_t columns = across ? heat.shapes.count : page->group_count;
+    html_table_open(page, columns > WIDE_TABLE_COLUMNS ? "heat dense" : "heat",
                     "Shapes against targets and modes");
     if (across)
-        write_shapes_across(page);
+        write_shapes_across(page, &heat);
     else
-        write_shapes_down(page);
+        write_shapes_down(page, &heat);
     html_table_close(page);
+    if (never_sent.count > 0)
+        html(page, "<p class=\"aside\">Skipped everywhere, for the reasons below: %s.</p>\n",
+             join_texts(page->scratch, &never_sent, ", ").data);
 }

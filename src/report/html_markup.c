@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FLUSH_BYTES = 64 * 1024, OPEN_GROUPS = 4 };
+enum { FLUSH_BYTES = 64 * 1024 };
 
 static void flush(Page *page) {
     if (page->pending.length > 0)
@@ -109,11 +109,11 @@ void html_table_close(Page *page) {
     html(page, "</table></div>\n");
 }
 
-void html_group_open(Page *page, const CellGroup *group, Str note) {
-    bool open = page->group_count <= OPEN_GROUPS || group == page->groups;
+void html_group_open(Page *page, const CellGroup *group, Str note, size_t most_open) {
+    bool open = page->group_count <= most_open || group == page->groups;
     html(page,
          "<details class=\"group\"%s><summary><b>%.*s</b> <span class=\"mode\">%.*s</span> "
-         "<span class=\"note\">%.*s</span></summary>\n",
+         "<small class=\"note\">%.*s</small></summary>\n",
          open ? " open" : "", STR_ARG(group->target), STR_ARG(group->mode), STR_ARG(note));
 }
 
@@ -133,12 +133,17 @@ void html_rate(Page *page, const Value *metric) {
          STR_ARG(fraction), STR_ARG(interval));
 }
 
+static Str typeset_points(Arena *arena, double difference) {
+    Str points = format_points(arena, difference);
+    return points.data[0] == '-' ? str_format(arena, "−%s", points.data + 1) : points;
+}
+
 void html_difference(Page *page, const Value *record) {
     if (!value_present(value_get(record, "difference")))
         return;
     double low = figure_of(record, "low"), high = figure_of(record, "high");
-    Str points = format_points(page->scratch, figure_of(record, "difference"));
-    Str from = format_points(page->scratch, low), to = format_points(page->scratch, high);
+    Str points = typeset_points(page->scratch, figure_of(record, "difference"));
+    Str from = typeset_points(page->scratch, low), to = typeset_points(page->scratch, high);
     html(page, low > 0 || high < 0 ? "<b>%.*s</b>" : "<span>%.*s</span>", STR_ARG(points));
     html(page, " <small>%.*s to %.*s</small>", STR_ARG(from), STR_ARG(to));
 }

@@ -2,16 +2,8 @@
 #pragma once
 
 #include "report/format.h"
+#include "report/groups.h"
 #include "run/stored.h"
-
-// The cells of one target and mode.
-typedef struct CellGroup {
-    Str target, mode;
-    const Value *verdict; // NULL when it has none
-    const Value **cells;  // of the summary: best first, skipped last
-    size_t count, sent;   // `sent` leaves out the skipped
-    size_t capacity;
-} CellGroup;
 
 typedef struct Page {
     StoredRun *run;
@@ -40,13 +32,10 @@ size_t page_size(const Page *page);
 const Value *page_ranked(const Page *page, const Value *cell);
 // The summary cell that a record's `target`, `mode` and `shape` name, or NULL.
 const Value *page_find_cell(const Page *page, const Value *record);
-bool cell_is_skipped(const Value *cell);
-// "winner" or "contender" by the group's verdict, else "".
-const char *cell_standing(const CellGroup *group, const Value *cell);
+// Its place among the cells, or their count.
+size_t page_cell_index(const Page *page, const Value *record);
 // "pass rate", "adherence" and so on.
 const char *metric_title(const char *name);
-// The `value` of a summary cell's metric, or NaN.
-double metric_value(const Value *cell, const char *name);
 
 // The format is markup, and every string argument is text, safe in an element or a quoted attribute.
 // It knows %s, %.*s, %zu, %d, %.1f and %%.
@@ -59,8 +48,8 @@ void html_copyable(Page *page, Str text, const char *class_name);
 // A box that scrolls sideways, with a table in it.
 void html_table_open(Page *page, const char *class_name, const char *label);
 void html_table_close(Page *page);
-// A fold headed by a target and mode. With many groups, only the first starts open.
-void html_group_open(Page *page, const CellGroup *group, Str note);
+// A fold headed by a target and mode. With more groups than `most_open`, only the first starts open.
+void html_group_open(Page *page, const CellGroup *group, Str note, size_t most_open);
 void html_group_close(Page *page);
 // A metric's value, with its count and interval beneath.
 void html_rate(Page *page, const Value *metric);

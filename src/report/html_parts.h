@@ -4,6 +4,7 @@
 #include "report/html_page.h"
 
 void html_verdicts(Page *page);
+void html_leaders(Page *page);
 void html_heat_table(Page *page);
 void html_rankings(Page *page);
 void html_scatter(Page *page);

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { OPEN_GROUPS = 4 };
+
 // For a page without styles; charts.css has the same, and those for a dark page.
 static const char *const outcome_colours[OUTCOME_COUNT] = {
     [OUTCOME_ERROR] = "#8b9099",     [OUTCOME_REJECTED] = "#5c4033",  [OUTCOME_REFUSED] = "#7a5cc4",
@@ -63,6 +65,8 @@ static void write_row(Page *page, const Ranking *ranking, const Value *cell) {
     html(page, "<th scope=\"row\">%.*s", STR_ARG(shape));
     if (*standing)
         html(page, " <small class=\"%s\">%s</small>", standing, standing);
+    else if (str_is(shape, "control"))
+        html(page, " <small>original again, to show noise</small>");
     html(page, "</th><td class=\"figure rate\">");
     html_rate(page, metric);
     html(page, "</td>");
@@ -175,7 +179,7 @@ void html_rankings(Page *page) {
              "Differences are paired case by case, so they can be sure where two intervals overlap. "
              "They are bold when their own interval leaves out zero.</p>\n");
     for (const CellGroup *group = page->groups; group < page->groups + page->group_count; group++) {
-        html_group_open(page, group, verdict_note(page, group));
+        html_group_open(page, group, verdict_note(page, group), OPEN_GROUPS);
         if (group->sent > 0) {
             write_ranking(page, group, axis);
             write_rates(page, group);

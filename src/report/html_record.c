@@ -2,7 +2,7 @@
 
 #include "base/unicode.h"
 #include "data/json.h"
-#include "report/format.h"
+#include "report/findings.h"
 #include "run/exchange.h"
 
 enum { SHORT_BYTES = 500, SCHEMA_BYTES = 256 * 1024, ALL_ENTRIES_UP_TO = 30, MOST_ENTRIES = 300 };
@@ -211,7 +211,7 @@ static Value *record_of(Draft *draft, const Value *sample, SampleAddress address
     copy_fields(draft, record, sample, plain);
     if (text_of(sample, "text").data)
         value_set(arena, record, "answer",
-                  answer_of(draft, text_of(sample, "text"), value_get(sample, "mark")));
+                  answer_of(draft, text_of(sample, "text"), sample_mark(arena, sample)));
     for (size_t index = 0; index < COUNT_OF(values); index++)
         if (value_present(value_get(sample, values[index])))
             copy_as_text(draft, record, sample, values[index], draft->writer->clip_bytes);

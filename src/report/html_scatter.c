@@ -80,7 +80,8 @@ static void gather_points(Page *page, Scatter *scatter) {
     for (size_t index = 0; index < value_count(page->cells); index++) {
         const Value *cell = value_at(page->cells, index);
         double price = metric_value(cell, scatter->price_metric), rate = metric_value(cell, page->rank_by);
-        if (isfinite(price) && isfinite(rate))
+        // The control is the original again, and nothing to choose.
+        if (isfinite(price) && isfinite(rate) && !str_is(text_of(cell, "shape"), "control"))
             scatter->points[scatter->count++] = (Point){cell, price, page->lower_is_better ? -rate : rate,
                                                         index, series_of(page, scatter, cell)};
     }
@@ -263,8 +264,8 @@ void html_scatter(Page *page) {
     if (scatter.count < 2)
         return;
     html(page,
-         "<p class=\"guide\">A point for each cell: %s and to the left is better. Those that nothing cheaper "
-         "outscored are drawn solid, with their intervals.</p>\n<div class=\"tradeoff\"><figure>\n",
+         "<p class=\"guide\">A point for each cell: %s and to the left is better. Nothing cheaper outscored "
+         "the solid ones.</p>\n<div class=\"tradeoff\"><figure>\n",
          page->lower_is_better ? "lower" : "higher");
     write_chart(page, &scatter, false);
     write_chart(page, &scatter, true);

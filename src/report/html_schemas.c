@@ -11,6 +11,7 @@ enum { CONTEXT_LINES = 2, SHOWN_CHANGES = 50 };
 typedef struct SentSchema {
     const Value *cell; // the first, as run.json has it
     StrList places;
+    size_t *indexes, capacity; // of each place's cell, which links name
 } SentSchema;
 
 typedef struct SentSchemas {
@@ -20,7 +21,7 @@ typedef struct SentSchemas {
 
 static Str place_of(Page *page, const Value *cell) {
     if (page->target_count == 1)
-        return text_of(cell, "mode");
+        return str_format(page->arena, "%.*s mode", STR_ARG(text_of(cell, "mode")));
     return str_format(page->arena, "%.*s / %.*s", STR_ARG(text_of(cell, "target")),
                       STR_ARG(text_of(cell, "mode")));
 }
@@ -35,7 +36,11 @@ static void add_cell(Page *page, SentSchemas *schemas, const Value *cell) {
             arena_grow(page->arena, schemas->items, index, &schemas->capacity, sizeof(SentSchema));
         schemas->items[schemas->count++] = (SentSchema){cell};
     }
-    str_list_add(page->arena, &schemas->items[index].places, place_of(page, cell));
+    SentSchema *schema = &schemas->items[index];
+    schema->indexes =
+        arena_grow(page->arena, schema->indexes, schema->places.count, &schema->capacity, sizeof(size_t));
+    schema->indexes[schema->places.count] = page_cell_index(page, cell);
+    str_list_add(page->arena, &schema->places, place_of(page, cell));
 }
 
 static Str pretty_schema(Page *page, const Value *cell, const char *key) {
@@ -70,6 +75,12 @@ static void write_diff(Page *page, const LineDiff *diff) {
     html(page, "</pre>\n");
 }
 
+static const char *effect_in_words(Str effect) {
+    if (str_is(effect, "widens"))
+        return "more: validate answers yourself";
+    return str_is(effect, "narrows") ? "less: some values cannot be given" : "the same values";
+}
+
 static void write_changes(Page *page, const Value *changes) {
     size_t count = value_count(changes);
     if (count == 0)
@@ -78,9 +89,9 @@ static void write_changes(Page *page, const Value *changes) {
     html(page, "<thead><tr><th>Fitted at</th><th>Change</th><th>What the schema allows</th></tr></thead>\n");
     for (size_t index = 0; index < count && index < SHOWN_CHANGES; index++) {
         const Value *change = value_at(changes, index);
-        html(page, "<tr><td><code>%.*s</code></td><td class=\"prose\">%.*s</td><td>%.*s</td></tr>\n",
+        html(page, "<tr><td><code>%.*s</code></td><td class=\"prose\">%.*s</td><td>%s</td></tr>\n",
              STR_ARG(format_path(text_of(change, "path"))), STR_ARG(text_of(change, "message")),
-             STR_ARG(text_of(change, "effect")));
+             effect_in_words(text_of(change, "effect")));
     }
     html_table_close(page);
     if (count > SHOWN_CHANGES)
@@ -117,12 +128,12 @@ static void write_heading(Page *page, const SentSchema *schema, const LineDiff *
         html(page, "</span> ");
     }
     if (diff->added + diff->removed == 0)
-        html(page, "<span class=\"note\">as written");
+        html(page, "<small class=\"note\">as written");
     else
-        html(page, "<span class=\"note\">+%zu −%zu lines", diff->added, diff->removed);
+        html(page, "<small class=\"note\">+%zu −%zu lines", diff->added, diff->removed);
     if (changes > 0)
         html(page, " · %s", format_plural(page->scratch, changes, "fitting change").data);
-    html(page, "%s</span></summary>\n",
+    html(page, "%s</small></summary>\n",
          value_is_true(value_get(schema->cell, "maps_back")) ? " · maps back" : "");
 }
 
@@ -132,7 +143,8 @@ static void write_schema(Page *page, const SentSchema *schema, bool one_of_sever
     write_heading(page, schema, &diff, one_of_several);
     html(page, "<p class=\"aside\">Sent in ");
     for (size_t index = 0; index < schema->places.count; index++)
-        html(page, "%s%.*s", index > 0 ? ", " : "", STR_ARG(schema->places.items[index]));
+        html(page, "%s<span id=\"schema-%zu\">%.*s</span>", index > 0 ? ", " : "", schema->indexes[index],
+             STR_ARG(schema->places.items[index]));
     html(page, ".</p>\n");
     // Escapes and the difference make it several times longer.
     if (6 * sent.length > room) {

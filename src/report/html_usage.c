@@ -6,6 +6,7 @@
 
 // A cap further off than this many times the longest reply would squeeze the plot into its corner.
 enum { FAR_CAP = 4 };
+enum { OPEN_GROUPS = 2 };
 
 typedef struct UsageColumns {
     Axis latency, tokens;
@@ -63,7 +64,7 @@ static void write_tokens(Page *page, const UsageColumns *columns, const Value *c
     html_range(page, columns->tokens,
                (Range){least, median, most, figure_of(tokens, "cap"), at_cap ? "capped" : ""});
     if (at_cap > 0)
-        html(page, "<td><a href=\"%s\">%s hit it</a></td>",
+        html(page, "<td>higher <small><a href=\"%s\">%s at the cap</a></small></td>",
              link_with(arena, link_to_samples(arena, cell), "outcome", STR("truncated")).data,
              format_count(arena, (double)at_cap).data);
     else
@@ -83,8 +84,10 @@ static void write_advice(Page *page, const CellGroup *group) {
 
 static void write_group(Page *page, const CellGroup *group) {
     UsageColumns columns = fit_columns(group);
-    Str cap = str_format(page->scratch, "cap of %s tokens", format_count(page->scratch, columns.cap).data);
-    html_group_open(page, group, isnan(columns.cap) ? STR("") : cap);
+    Str cap =
+        str_format(page->scratch, columns.capped ? "replies hit the cap of %s tokens" : "cap of %s tokens",
+                   format_count(page->scratch, columns.cap).data);
+    html_group_open(page, group, isnan(columns.cap) ? STR("") : cap, OPEN_GROUPS);
     html_table_open(page, "figures usage", "Latency and tokens");
     html(page, "<thead><tr><th>Shape</th><th>Median latency</th>");
     html_axis_heading(page, "Median to p95", columns.latency);
@@ -93,8 +96,8 @@ static void write_group(Page *page, const CellGroup *group) {
         html(page, "<th>First token</th>");
     html(page, "<th>Input tokens</th><th>Output tokens</th>");
     html_axis_heading(page, "Least, median, most", columns.tokens);
-    html(page, columns.priced ? "<th>Cap that would do</th><th>Cost</th></tr></thead>\n"
-                              : "<th>Cap that would do</th></tr></thead>\n");
+    html(page, columns.priced ? "<th>Cap needed</th><th>Cost</th></tr></thead>\n"
+                              : "<th>Cap needed</th></tr></thead>\n");
     for (size_t index = 0; index < group->sent; index++) {
         const Value *cell = group->cells[index];
         html(page, "<tr><th scope=\"row\">%.*s</th>", STR_ARG(text_of(cell, "shape")));

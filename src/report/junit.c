@@ -151,7 +151,9 @@ static void describe_sample(Junit *junit, Buffer *body, const Value *sample) {
     if (!text.length)
         return;
     buffer_add_text(body, "answer: ");
-    buffer_add(body, kept);
+    // Later lines stand behind a bar, so that none can pass for one of ours or for a CI system's command.
+    for (size_t index = 0; index < kept.length; index++)
+        buffer_add(body, kept.data[index] == '\n' ? STR("\n      | ") : str_slice(kept, index, index + 1));
     if (kept.length < text.length)
         buffer_format(body, "… [clipped: %s in all]",
                       format_plural(&junit->scratch, text.length, "byte").data);

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/unicode.h"
+#include "report/groups.h"
 #include "report/markdown_text.h"
 #include "report/outline.h"
 
@@ -9,7 +10,6 @@ enum {
     SENTENCE_BYTES = 700,
     NAME_BYTES = 120,
     CAUSES_SHOWN = 5,
-    NOTES_SHOWN = 5,
     // For one "and N more" line, and the headings around it.
     ELISION_BYTES = 160,
     // A suite with less room than this gets only its row in the overview.
@@ -52,6 +52,21 @@ static StrList as_items(Page *page, StrList sentences) {
     return items;
 }
 
+static StrList verdict_items(Page *page, const Value *summary) {
+    const Value *verdicts = outline_verdicts(&page->arena, summary);
+    StrList items = {0};
+    for (size_t index = 0; index < value_count(verdicts); index++) {
+        Str text = text_of(value_at(verdicts, index), "text"), first = format_sentences(text, 1);
+        if (index == 0)
+            add_item(page, &items,
+                     str_format(&page->arena, "**%s** ", escaped(page, first, SENTENCE_BYTES).data).data,
+                     str_slice(text, first.length, text.length));
+        else
+            add_item(page, &items, "", format_sentences(text, 2));
+    }
+    return items;
+}
+
 static StrList warning_items(Page *page, const Value *summary) {
     const Value *warnings = value_get(summary, "warnings");
     StrList items = {0};
@@ -91,12 +106,17 @@ static StrList cause_items(Page *page, const Value *summary) {
     return items;
 }
 
-static Str cell_row(Page *page, const Value *cell, const TableColumn *columns, size_t count) {
+static Str cell_row(Page *page, const Value *cell, const char *standing, const TableColumn *columns,
+                    size_t count) {
     static const char *const names[] = {"target", "mode", "shape"};
     Arena *arena = &page->arena;
     StrList parts = {0}, failures = outline_failures(arena, cell);
     for (size_t index = 0; index < COUNT_OF(names); index++)
         str_list_add(arena, &parts, escaped(page, text_of(cell, names[index]), NAME_BYTES));
+    if (*standing) {
+        Str *shape = &parts.items[parts.count - 1];
+        *shape = str_format(arena, "%s %s", *standing == 'w' ? "★" : "☆", shape->data);
+    }
     for (size_t index = 0; index < count; index++)
         str_list_add(arena, &parts, escaped(page, outline_figure(arena, &columns[index], cell), NAME_BYTES));
     str_list_add(arena, &parts, join_texts(arena, &failures, ", "));
@@ -117,11 +137,18 @@ static void add_cells(Page *page, StoredRun *run, size_t bytes) {
     buffer_add_text(&head, "---|\n");
 
     StrList rows = {0};
-    for (size_t index = 0; index < value_count(cells); index++)
-        if (!text_of(value_at(cells, index), "skipped").data)
-            str_list_add(&page->arena, &rows, cell_row(page, value_at(cells, index), columns, count));
+    CellGroups groups = cell_groups(&page->arena, stored_run_manifest(run), summary);
+    for (const CellGroup *group = groups.items; group < groups.items + groups.count; group++) {
+        for (size_t index = 0; index < group->sent; index++) {
+            const char *standing = cell_standing(group, group->cells[index]);
+            str_list_add(&page->arena, &rows, cell_row(page, group->cells[index], standing, columns, count));
+        }
+    }
     add_lines(page, head.data, rows, bytes);
     buffer_free(&head);
+    Str legend = standings_legend(&page->arena, groups, "★", "☆");
+    if (legend.length)
+        buffer_format(&page->text, "\n%s\n", legend.data);
     if (rows.count < value_count(cells))
         buffer_format(&page->text, "\nSkipped: %s. `report.html` gives the reasons.\n",
                       format_plural(&page->arena, value_count(cells) - rows.count, "cell").data);
@@ -145,15 +172,13 @@ static void add_run(Page *page, StoredRun *run, size_t bytes) {
     StrList gates = {0}, notes = outline_notes(arena, summary);
     add_gate_items(page, &gates, value_get(summary, "gates"), false);
     add_gate_items(page, &gates, value_get(summary, "gates"), true);
-    notes.count = notes.count < NOTES_SHOWN ? notes.count : NOTES_SHOWN;
 
     add_lines(page, "", warning_items(page, summary), room_before(page, end) / 6);
     add_lines(page, "### Gates\n\n", gates, room_before(page, end) / 4);
     add_lines(page, "### Against the baseline\n\n",
-              as_items(page, outline_changes(arena, value_get(summary, "comparison"), false)),
+              as_items(page, outline_changes(arena, value_get(summary, "comparison"), true)),
               room_before(page, end) / 4);
-    add_lines(page, "### Verdicts\n\n", as_items(page, outline_verdicts(arena, summary)),
-              room_before(page, end) / 3);
+    add_lines(page, "### Verdicts\n\n", verdict_items(page, summary), room_before(page, end) / 3);
     add_cells(page, run, room_before(page, end) * 7 / 8);
     add_lines(page, "### Commonest failures\n\n", cause_items(page, summary), room_before(page, end) * 3 / 4);
     add_lines(page, "### Notes\n\n", as_items(page, notes), room_before(page, end));

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { IDS_NAMED = 8, ID_BYTES = 60 };
+enum { IDS_NAMED = 8, ID_BYTES = 60, NOTES_OF_A_KIND = 2, FEW_CELLS = 3 };
 
 Str join_texts(Arena *arena, const StrList *texts, const char *joint) {
     Buffer joined = {0};
@@ -47,12 +47,9 @@ static bool some_cell_has(const Value *summary, const char *name, const char *ot
 
 size_t outline_columns(const Value *manifest, const Value *summary, TableColumn columns[MOST_TABLE_COLUMNS]) {
     static const TableColumn optional[] = {
-        {"adheres", "adherence", spell_percent},
-        {"recoverable", "recoverable", spell_percent},
-        {"fields", "fields", spell_percent},
-        {"tokens", "output_tokens", spell_count},
-        {"cost", "cost", spell_cost},
-        {"p50", "latency_p50", spell_duration},
+        {"adheres", "adherence", spell_percent},  {"fields", "fields", spell_percent},
+        {"tokens", "output_tokens", spell_count}, {"cost", "cost", spell_cost},
+        {"p50", "latency_p50", spell_duration},   {"recoverable", "recoverable", spell_percent},
     };
     size_t count = 0;
     columns[count++] = (TableColumn){"pass", "pass", spell_percent};
@@ -60,7 +57,7 @@ size_t outline_columns(const Value *manifest, const Value *summary, TableColumn 
     columns[count++] = (TableColumn){"95% CI", "pass", format_interval};
     const char *rank_by = text_of(value_get(manifest, "settings"), "rank_by").data;
     if (rank_by && strcmp(rank_by, "pass") != 0)
-        columns[count++] = (TableColumn){rank_by, rank_by, spell_percent};
+        columns[count++] = (TableColumn){rank_by, rank_by, spell_percent, true};
     for (size_t index = 0; index < COUNT_OF(optional); index++) {
         const char *name = optional[index].metric;
         bool is_ranked = rank_by && strcmp(name, rank_by) == 0;
@@ -111,65 +108,118 @@ Str outline_status(Arena *arena, const Value *summary) {
         tested += !value_is_true(value_get(value_at(gates, index), "skipped"));
         failed += !value_is_true(value_get(value_at(gates, index), "passed"));
     }
+    Str status = text_of(summary, "status");
     StrList facts = {0};
+    if (!tested && !value_present(comparison) && str_is(status, "passed"))
+        return STR("measured, with no gate to hold");
+    if (!str_is(status, failed ? "failed" : "passed") || !tested)
+        str_list_add(arena, &facts, str_is(status, "unmeasured") ? STR("could not measure") : status);
+    const char *all = format_plural(arena, tested, "gate").data;
     if (failed)
-        str_list_add(
-            arena, &facts,
-            str_format(arena, "%zu of %s failed", failed, format_plural(arena, tested, "gate").data));
+        str_list_add(arena, &facts, str_format(arena, "failed %zu of %s", failed, all));
     else if (tested)
-        str_list_add(arena, &facts, str_format(arena, "%s held", format_plural(arena, tested, "gate").data));
+        str_list_add(arena, &facts,
+                     str_format(arena, str_is(status, "passed") ? "passed %s" : "%s held", all));
     if (value_present(comparison))
         str_list_add(arena, &facts,
                      value_is_true(value_get(comparison, "regressed")) ? STR("worse than the baseline")
                                                                        : STR("no regression"));
-    Str status = text_of(summary, "status");
-    if (!facts.count && str_is(status, "passed"))
-        return STR("measured, with no gate to hold");
-    if (str_is(status, "unmeasured"))
-        status = STR("could not measure");
-    return str_format(arena, "%.*s%s%s", STR_ARG(status), facts.count ? ": " : "",
-                      join_texts(arena, &facts, ", ").data);
+    return join_texts(arena, &facts, "; ");
 }
 
-static void add_sentence(Arena *arena, StrList *sentences, const Value *record) {
-    if (text_of(record, "text").length)
-        str_list_add(arena, sentences, text_of(record, "text"));
-}
-
-StrList outline_verdicts(Arena *arena, const Value *summary) {
+const Value *outline_verdicts(Arena *arena, const Value *summary) {
     const Value *verdicts = value_get(summary, "verdicts"), *best = value_get(summary, "best");
-    StrList sentences = {0};
-    for (size_t index = 0; index < value_count(verdicts); index++)
-        add_sentence(arena, &sentences, value_at(verdicts, index));
-    for (size_t index = 0; index < value_count(best); index++) {
-        size_t modes = 0;
-        for (size_t verdict = 0; verdict < value_count(verdicts); verdict++)
-            modes += str_equal(text_of(value_at(verdicts, verdict), "target"),
-                               text_of(value_at(best, index), "target"));
-        if (modes > 1)
-            add_sentence(arena, &sentences, value_at(best, index));
+    Value *ordered = value_array(arena);
+    if (value_present(value_get(summary, "targets")))
+        value_push(arena, ordered, value_get(summary, "targets"));
+    for (size_t index = 0, first = 0, end = 0; index < value_count(best); index++, first = end) {
+        while (end < value_count(verdicts) && str_equal(text_of(value_at(verdicts, end), "target"),
+                                                        text_of(value_at(best, index), "target")))
+            end++;
+        if (end - first > 1)
+            value_push(arena, ordered, value_at(best, index));
+        for (size_t verdict = first; verdict < end; verdict++)
+            value_push(arena, ordered, value_at(verdicts, verdict));
     }
-    add_sentence(arena, &sentences, value_get(summary, "targets"));
-    return sentences;
+    return ordered;
+}
+
+static Str cap_note(Arena *arena, const Value *cell) {
+    (void)arena;
+    bool truncated = count_of(value_get(cell, "outcomes"), "truncated") > 0;
+    return truncated ? text_of(value_get(cell, "tokens"), "advice") : STR_NONE;
+}
+
+// A shape that is about order has not been tried if most answers ignore it.
+static Str order_note(Arena *arena, const Value *cell) {
+    const Value *order = value_get(cell, "key_order");
+    size_t total = count_of(order, "total"), in_order = count_of(order, "in_order");
+    if (in_order * 2 >= total)
+        return STR_NONE;
+    return str_format(arena, "keys came in the schema's order in only %zu of %s.", in_order,
+                      format_plural(arena, total, "answer").data);
 }
 
 StrList outline_notes(Arena *arena, const Value *summary) {
+    static Str (*const kinds[])(Arena *, const Value *) = {cap_note, order_note};
     const Value *cells = value_get(summary, "cells");
     StrList notes = {0};
-    for (size_t index = 0; index < value_count(cells); index++) {
-        const Value *cell = value_at(cells, index), *order = value_get(cell, "key_order");
-        const char *name = format_cell_name(arena, cell).data;
-        Str advice = text_of(value_get(cell, "tokens"), "advice");
-        if (advice.length && count_of(value_get(cell, "outcomes"), "truncated"))
-            str_list_add(arena, &notes, str_format(arena, "%s: %s", name, advice.data));
-        size_t total = count_of(order, "total"), in_order = count_of(order, "in_order");
-        // A shape that is about order has not been tried if most answers ignore it.
-        if (in_order * 2 < total)
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        StrList found = {0};
+        for (size_t index = 0; index < value_count(cells); index++) {
+            const Value *cell = value_at(cells, index);
+            Str note = kinds[kind](arena, cell);
+            if (note.length)
+                str_list_add(arena, &found,
+                             str_format(arena, "%s: %s", format_cell_name(arena, cell).data, note.data));
+        }
+        if (found.count > NOTES_OF_A_KIND)
             str_list_add(arena, &notes,
-                         str_format(arena, "%s: keys came in the schema's order in only %zu of %s.", name,
-                                    in_order, format_plural(arena, total, "answer").data));
+                         str_format(arena, "%s %zu more cells have such a note in the report.",
+                                    found.items[0].data, found.count - 1));
+        for (size_t index = 0; found.count <= NOTES_OF_A_KIND && index < found.count; index++)
+            str_list_add(arena, &notes, found.items[index]);
     }
     return notes;
+}
+
+// What the cells with one reason have in common, or else how many they are.
+static Str skipped_subject(Arena *arena, const Value *cells) {
+    static const char *const keys[] = {"target", "mode", "shape"};
+    StrList shared = {0};
+    for (size_t key = 0; key < COUNT_OF(keys); key++) {
+        Str name = text_of(value_at(cells, 0), keys[key]);
+        size_t index = 1;
+        while (index < value_count(cells) && str_equal(text_of(value_at(cells, index), keys[key]), name))
+            index++;
+        if (index == value_count(cells))
+            str_list_add(arena, &shared, name);
+    }
+    Str subject = join_texts(arena, &shared, " / ");
+    if (value_count(cells) == 1)
+        return subject;
+    return str_format(arena, shared.count ? "%s (%zu cells)" : "%s%zu cells", subject.data,
+                      value_count(cells));
+}
+
+StrList outline_skipped(Arena *arena, const Value *summary) {
+    const Value *cells = value_get(summary, "cells");
+    StrList lines = {0};
+    Table by_reason = {0};
+    for (size_t index = 0; index < value_count(cells); index++) {
+        Str reason = text_of(value_at(cells, index), "skipped");
+        if (!reason.data)
+            continue;
+        if (!table_get(&by_reason, reason)) {
+            table_put(arena, &by_reason, reason, value_array(arena));
+            str_list_add(arena, &lines, reason);
+        }
+        value_push(arena, table_get(&by_reason, reason), value_at(cells, index));
+    }
+    for (Str *line = lines.items; line && line < lines.items + lines.count; line++)
+        *line = str_format(arena, "%s: %s", skipped_subject(arena, table_get(&by_reason, *line)).data,
+                           line->data);
+    return lines;
 }
 
 static void add_named(Arena *arena, StrList *lines, const char *lead, const Value *names) {
@@ -202,7 +252,7 @@ static Str describe_metric_change(Arena *arena, const Member *metric) {
     return buffer_finish(&line, arena);
 }
 
-static void add_cell_changes(Arena *arena, StrList *lines, const Value *cell) {
+static void add_cell_changes(Arena *arena, StrList *lines, const Value *cell, bool brief) {
     const Value *metrics = value_get(cell, "metrics"), *changed = value_get(cell, "changed");
     StrList parts = {0};
     bool moved = value_count(changed) || value_count(value_get(cell, "worse")) ||
@@ -211,7 +261,7 @@ static void add_cell_changes(Arena *arena, StrList *lines, const Value *cell) {
         const Member *metric = &metrics->members[index];
         bool differs = fabs(figure_of(metric->value, "difference")) > 1e-9;
         moved |= differs;
-        if (differs || value_is_true(value_get(metric->value, "tested")))
+        if ((differs && !brief) || value_is_true(value_get(metric->value, "tested")))
             str_list_add(arena, &parts, describe_metric_change(arena, metric));
     }
     if (!moved)
@@ -225,22 +275,23 @@ static void add_cell_changes(Arena *arena, StrList *lines, const Value *cell) {
     str_list_add(arena, lines, buffer_finish(&line, arena));
 }
 
-StrList outline_changes(Arena *arena, const Value *comparison, bool regressions_only) {
+StrList outline_changes(Arena *arena, const Value *comparison, bool brief) {
     const Value *cells = value_get(comparison, "cells");
     StrList lines = {0};
-    add_sentence(arena, &lines, comparison);
+    if (value_present(comparison))
+        str_list_add(arena, &lines, text_of(comparison, "text"));
     for (size_t index = 0; index < value_count(cells); index++)
         if (value_is_true(value_get(value_at(cells, index), "regressed")))
-            add_cell_changes(arena, &lines, value_at(cells, index));
-    if (regressions_only)
-        return lines;
+            add_cell_changes(arena, &lines, value_at(cells, index), brief);
     add_named(arena, &lines, "New cells", value_get(comparison, "new_cells"));
     add_named(arena, &lines, "Removed cells", value_get(comparison, "removed_cells"));
     add_named(arena, &lines, "New cases", value_get(comparison, "new_cases"));
     add_named(arena, &lines, "Removed cases", value_get(comparison, "removed_cases"));
     add_named(arena, &lines, "Edited cases", value_get(comparison, "edited_cases"));
     for (size_t index = 0; index < value_count(cells); index++)
-        if (!value_is_true(value_get(value_at(cells, index), "regressed")))
-            add_cell_changes(arena, &lines, value_at(cells, index));
+        if (!value_is_true(value_get(value_at(cells, index), "regressed")) &&
+            (!brief || value_count(cells) <= FEW_CELLS ||
+             value_count(value_get(value_at(cells, index), "changed"))))
+            add_cell_changes(arena, &lines, value_at(cells, index), brief);
     return lines;
 }

@@ -6,6 +6,7 @@
 typedef struct TableColumn {
     const char *heading, *metric;
     Str (*spell)(Arena *arena, const Value *metric);
+    bool ranks; // it is `rank_by`
 } TableColumn;
 
 enum { MOST_TABLE_COLUMNS = 12 };
@@ -18,13 +19,17 @@ Str outline_figure(Arena *arena, const TableColumn *column, const Value *cell);
 StrList outline_failures(Arena *arena, const Value *record);
 // "120 samples in 4 cells: 110 pass, 7 wrong, 3 error".
 Str outline_totals(Arena *arena, const Value *summary);
-// The status in words: "failed: 1 of 3 gates, and a regression".
+// The status in words: "failed 1 of 3 gates; no regression".
 Str outline_status(Arena *arena, const Value *summary);
-// The verdicts, then each target's best cell where it has several modes, then the targets compared.
-StrList outline_verdicts(Arena *arena, const Value *summary);
-// Cells in which a mode's promise, the order of keys or the token cap needs a look.
+// An array of the verdicts, the widest first: the targets compared; then for each target its best cell,
+// where it has several modes, and each mode's shapes.
+const Value *outline_verdicts(Arena *arena, const Value *summary);
+// Cells in which the token cap or the order of keys needs a look.
 StrList outline_notes(Arena *arena, const Value *summary);
-// What changed against the baseline, regressions first; with `regressions_only`, no more than those.
-StrList outline_changes(Arena *arena, const Value *comparison, bool regressions_only);
+// A line for each reason why cells were skipped.
+StrList outline_skipped(Arena *arena, const Value *summary);
+// What changed against the baseline, regressions first. `brief` leaves out rates that were not tested and,
+// where there are many cells, those that did not regress and were set up as before.
+StrList outline_changes(Arena *arena, const Value *comparison, bool brief);
 
 Str join_texts(Arena *arena, const StrList *texts, const char *joint);

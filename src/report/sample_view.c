@@ -135,8 +135,9 @@ static void write_answer(Screen *screen, const Value *sample) {
     Str text = text_of(sample, "text");
     if (text.data)
         write_block(screen, STR("Answer"), text);
-    if (text.length && value_present(value_get(sample, "mark")))
-        write_mark(screen, text, value_get(sample, "mark"));
+    const Value *mark = sample_mark(screen->arena, sample);
+    if (text.length && mark)
+        write_mark(screen, text, mark);
     const Value *value = value_get(sample, "value"),
                 *answer = text.length ? json_parse(screen->arena, text, NULL) : NULL;
     if (value && !(answer && value_equal(answer, value)))

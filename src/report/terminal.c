@@ -4,9 +4,14 @@
 #include "report/outline.h"
 #include "report/terminal_table.h"
 
-#include <stdint.h>
-
-enum { INDENT = 2, CAUSES_SHOWN = 5, NOTES_SHOWN = 5, CHANGES_SHOWN = 20, SAMPLES_SUGGESTED = 3 };
+enum {
+    INDENT = 2,
+    CAUSES_SHOWN = 5,
+    NOTES_SHOWN = 8,
+    CHANGES_SHOWN = 8,
+    VERDICTS_SHOWN = 12,
+    SAMPLES_SUGGESTED = 3
+};
 
 static void write_heading(Screen *screen, const char *heading) {
     screen_end_line(screen);
@@ -25,6 +30,31 @@ static void write_section(Screen *screen, const char *heading, StrList lines, si
                                  str_format(screen->arena, "and %zu more in the report", lines.count - most),
                                  INDENT);
     }
+}
+
+static bool is_one_mode_of_several(const Value *summary, const Value *verdict) {
+    const Value *by_mode = value_get(summary, "verdicts");
+    size_t siblings = 0;
+    bool listed = false;
+    for (size_t index = 0; index < value_count(by_mode); index++) {
+        listed |= value_at(by_mode, index) == verdict;
+        siblings += str_equal(text_of(value_at(by_mode, index), "target"), text_of(verdict, "target"));
+    }
+    return listed && siblings > 1;
+}
+
+// The widest in full, and of the others the first sentence: the table has their figures.
+static void write_verdicts(Screen *screen, const Value *summary) {
+    const Value *verdicts = outline_verdicts(screen->arena, summary);
+    StrList lines = {0};
+    for (size_t index = 0; index < value_count(verdicts); index++) {
+        const Value *verdict = value_at(verdicts, index);
+        Str text = text_of(verdict, "text");
+        // Where not all fit, each target's own verdict stands for those of its modes.
+        if (value_count(verdicts) <= VERDICTS_SHOWN || !is_one_mode_of_several(summary, verdict))
+            str_list_add(screen->arena, &lines, index ? format_sentences(text, 1) : text);
+    }
+    write_section(screen, "Verdicts", lines, VERDICTS_SHOWN);
 }
 
 static void write_warnings(Screen *screen, const Value *summary, bool quiet) {
@@ -80,7 +110,7 @@ static void write_cause(Screen *screen, const char *folder, const Value *cause, 
     Str command = format_show_command(arena, folder, cause, keys);
     if (count_of(cause, "count") > SAMPLES_SUGGESTED)
         command = str_format(arena, "%s --limit %d", command.data, SAMPLES_SUGGESTED);
-    screen_write_command(screen, command, INDENT + INDENT);
+    screen_write_command(screen, command, INDENT + count_width + INDENT);
 }
 
 static void write_causes(Screen *screen, const char *folder, const Value *summary, bool errors_only) {
@@ -122,12 +152,13 @@ static void write_whole(Screen *screen, StoredRun *run) {
     if (notice.data)
         screen_write_wrapped(screen, STYLE_PLAIN, notice, INDENT);
     terminal_table(screen, manifest, summary);
-    write_section(screen, "Verdicts", outline_verdicts(arena, summary), SIZE_MAX);
+    write_section(screen, "Skipped", outline_skipped(arena, summary), NOTES_SHOWN);
+    write_verdicts(screen, summary);
     write_warnings(screen, summary, false);
     write_section(screen, "Notes", outline_notes(arena, summary), NOTES_SHOWN);
     write_causes(screen, stored_run_folder(run), summary, false);
     write_section(screen, "Against the baseline",
-                  outline_changes(arena, value_get(summary, "comparison"), false), CHANGES_SHOWN);
+                  outline_changes(arena, value_get(summary, "comparison"), true), CHANGES_SHOWN);
     write_gates(screen, summary, false);
     screen_end_line(screen);
     write_ending(screen, stored_run_folder(run), summary);

@@ -1,143 +1,148 @@
 #include "report/terminal_table.h"
 
 #include "base/unicode.h"
+#include "report/groups.h"
 #include "report/outline.h"
 
 // A longer shape name gets a line of its own, so that none is ever cut.
-enum { INDENT = 2, GAP = 2, WIDEST_SHAPE = 28, NARROWEST_FAILURES = 16 };
+enum { INDENT = 2, GAP = 2, WIDEST_SHAPE = 28, RATE_COLUMNS = 3, ROWS_BETWEEN_HEADINGS = 30 };
+
+// For when the whole words would push other columns out. The totals above the table spell them.
+static const char *const short_outcomes[OUTCOME_COUNT] = {
+    [OUTCOME_WRONG] = "wrong",     [OUTCOME_VIOLATION] = "viol", [OUTCOME_MALFORMED] = "malf",
+    [OUTCOME_TRUNCATED] = "trunc", [OUTCOME_REFUSED] = "refus",  [OUTCOME_REJECTED] = "rejec",
+    [OUTCOME_ERROR] = "error",
+};
+
+typedef struct Column {
+    const char *heading;
+    const TableColumn *figure; // or else it counts an outcome
+    const char *outcome;
+    size_t width; // with the gap before it
+} Column;
 
 typedef struct Layout {
-    TableColumn columns[MOST_TABLE_COLUMNS];
-    size_t ends[MOST_TABLE_COLUMNS]; // where each stops, since figures stand to the right
-    size_t count, shape_end, failures_start;
-    bool has_failures;
+    Column columns[MOST_TABLE_COLUMNS + OUTCOME_COUNT];
+    size_t count, needed; // the first `needed` are never dropped
+    size_t shape_end;
 } Layout;
 
 static size_t wider(size_t width, Str text) {
     return unicode_width(text) > width ? unicode_width(text) : width;
 }
 
-static Layout lay_out(Screen *screen, const Value *manifest, const Value *summary) {
-    const Value *cells = value_get(summary, "cells");
-    Layout layout = {.has_failures = outline_failures(screen->arena, summary).count > 0};
-    size_t shape_width = 0, failures_width = layout.has_failures ? NARROWEST_FAILURES : 0;
+static Str column_text(Arena *arena, const Column *column, const Value *cell) {
+    if (column->figure)
+        return outline_figure(arena, column->figure, cell);
+    size_t count = count_of(value_get(cell, "outcomes"), column->outcome);
+    return count ? format_count(arena, (double)count) : STR(".");
+}
+
+static void add_column(Arena *arena, Layout *layout, const Value *cells, Column column) {
+    column.width = wider(0, str_from(column.heading));
+    for (size_t index = 0; index < value_count(cells); index++)
+        column.width = wider(column.width, column_text(arena, &column, value_at(cells, index)));
+    column.width += GAP;
+    layout->columns[layout->count++] = column;
+}
+
+static size_t columns_width(const Layout *layout, size_t count) {
+    size_t width = 0;
+    for (size_t index = 0; index < count; index++)
+        width += layout->columns[index].width;
+    return width;
+}
+
+static size_t shape_end(Screen *screen, const Value *cells, size_t room) {
+    size_t end = INDENT + wider(0, STR("shape"));
     for (size_t index = 0; index < value_count(cells); index++) {
-        Str shape = screen_visible(screen, text_of(value_at(cells, index), "shape"));
-        if (unicode_width(shape) <= WIDEST_SHAPE)
-            shape_width = wider(shape_width, shape);
-        StrList failures = outline_failures(screen->arena, value_at(cells, index));
-        for (size_t part = 0; part < failures.count; part++)
-            failures_width = wider(failures_width - 1, failures.items[part]) + 1;
+        const Value *cell = value_at(cells, index);
+        size_t width = unicode_width(screen_visible(screen, text_of(cell, "shape")));
+        if (!cell_is_skipped(cell) && width <= WIDEST_SHAPE && INDENT + width > end &&
+            INDENT + width + room <= SCREEN_COLUMNS)
+            end = INDENT + width;
     }
-    size_t end = layout.shape_end = INDENT + wider(shape_width, STR("shape"));
-    for (size_t wanted = outline_columns(manifest, summary, layout.columns); layout.count < wanted;
-         layout.count++) {
-        const TableColumn *column = &layout.columns[layout.count];
-        size_t width = wider(0, str_from(column->heading));
-        for (size_t index = 0; index < value_count(cells); index++)
-            width = wider(width, outline_figure(screen->arena, column, value_at(cells, index)));
-        if (end + GAP + width + GAP + failures_width > SCREEN_COLUMNS)
-            break;
-        end = layout.ends[layout.count] = end + GAP + width;
-    }
-    layout.failures_start = end + GAP;
+    return end;
+}
+
+// The pass rate, a column for each outcome that occurred, and as many other figures as fit.
+static Layout lay_out(Screen *screen, const Value *summary, const TableColumn *figures, size_t figure_count,
+                      const char *const *outcome_headings) {
+    const Value *cells = value_get(summary, "cells");
+    Layout layout = {0};
+    for (size_t index = 0; index < RATE_COLUMNS; index++)
+        add_column(screen->arena, &layout, cells, (Column){figures[index].heading, &figures[index]});
+    for (int outcome = OUTCOME_WRONG; outcome >= OUTCOME_ERROR; outcome--)
+        if (count_of(value_get(summary, "outcomes"), outcome_names[outcome]))
+            add_column(screen->arena, &layout, cells,
+                       (Column){outcome_headings[outcome], NULL, outcome_names[outcome]});
+    // What the shapes are ranked by comes next, and stays too.
+    layout.needed = layout.count + (figure_count > RATE_COLUMNS && figures[RATE_COLUMNS].ranks);
+    for (size_t index = RATE_COLUMNS; index < figure_count; index++)
+        add_column(screen->arena, &layout, cells, (Column){figures[index].heading, &figures[index]});
+    layout.shape_end = shape_end(screen, cells, columns_width(&layout, layout.needed));
+    while (layout.count > layout.needed &&
+           layout.shape_end + columns_width(&layout, layout.count) > SCREEN_COLUMNS)
+        layout.count--;
     return layout;
 }
 
-static void write_to_the_right(Screen *screen, Style style, Str text, size_t end) {
-    screen_pad_to(screen, end - unicode_width(text));
-    screen_write(screen, style, text);
+static Layout best_layout(Screen *screen, const Value *manifest, const Value *summary) {
+    enum { FIGURES_WANTED = 3 };
+    TableColumn *figures = ARENA_ARRAY(screen->arena, TableColumn, MOST_TABLE_COLUMNS);
+    size_t count = outline_columns(manifest, summary, figures);
+    Layout spelled = lay_out(screen, summary, figures, count, outcome_names);
+    size_t shown = spelled.count - spelled.needed;
+    if (shown >= FIGURES_WANTED || (shown > 0 && RATE_COLUMNS + shown == count))
+        return spelled;
+    return lay_out(screen, summary, figures, count, short_outcomes);
 }
 
-static void write_headings(Screen *screen, const Layout *layout) {
-    screen_pad_to(screen, INDENT);
-    screen_write(screen, STYLE_DIM, STR("shape"));
-    for (size_t index = 0; index < layout->count; index++)
-        write_to_the_right(screen, STYLE_DIM, str_from(layout->columns[index].heading), layout->ends[index]);
-    if (layout->has_failures) {
-        screen_pad_to(screen, layout->failures_start);
-        screen_write(screen, STYLE_DIM, STR("failures"));
+// The figures of a cell, or without one the headings. Ends the line.
+static void write_columns(Screen *screen, const Layout *layout, const Value *cell) {
+    size_t end = layout->shape_end;
+    for (const Column *column = layout->columns; column < layout->columns + layout->count; column++) {
+        Str text = cell ? column_text(screen->arena, column, cell) : str_from(column->heading);
+        Style style = !cell || str_is(text, ".")  ? STYLE_DIM
+                      : column == layout->columns ? STYLE_BOLD
+                                                  : STYLE_PLAIN;
+        end += column->width;
+        screen_pad_to(screen, end - unicode_width(text));
+        screen_write(screen, style, text);
     }
     screen_end_line(screen);
 }
 
-static void write_failures(Screen *screen, const Layout *layout, const Value *cell) {
-    StrList failures = outline_failures(screen->arena, cell);
-    for (size_t index = 0; index < failures.count; index++) {
-        Str part = str_format(screen->arena, "%s%s", failures.items[index].data,
-                              index + 1 < failures.count ? "," : "");
-        if (index > 0 && screen->column + 1 + unicode_width(part) > SCREEN_COLUMNS)
-            screen_end_line(screen);
-        screen_pad_to(screen,
-                      screen->column < layout->failures_start ? layout->failures_start : screen->column + 1);
-        screen_write(screen, STYLE_PLAIN, part);
-    }
-}
-
-static void write_row(Screen *screen, const Layout *layout, const Value *cell, bool is_winner) {
-    Str shape = text_of(cell, "shape"), skipped = text_of(cell, "skipped");
-    Style style = skipped.data ? STYLE_DIM : is_winner ? STYLE_GOOD : STYLE_PLAIN;
-    screen_pad_to(screen, INDENT);
+static void write_row(Screen *screen, const Layout *layout, const Value *cell, const char *standing) {
+    Str shape = text_of(cell, "shape");
+    Style style = *standing == 'w' ? STYLE_GOOD : STYLE_PLAIN;
+    screen_write(screen, style, *standing == 'w' ? STR("* ") : *standing ? STR("~ ") : STR("  "));
     if (INDENT + unicode_width(screen_visible(screen, shape)) > layout->shape_end)
         screen_write_wrapped(screen, style, shape, INDENT);
     else
         screen_write(screen, style, shape);
-    if (skipped.data) {
-        screen_pad_to(screen, layout->shape_end + GAP);
-        screen_write_wrapped(screen, STYLE_DIM, str_format(screen->arena, "skipped: %s", skipped.data),
-                             layout->shape_end + GAP);
-        return;
-    }
-    for (size_t index = 0; index < layout->count; index++)
-        write_to_the_right(screen, index ? STYLE_PLAIN : STYLE_BOLD,
-                           outline_figure(screen->arena, &layout->columns[index], cell), layout->ends[index]);
-    write_failures(screen, layout, cell);
-    screen_end_line(screen);
-}
-
-static bool in_same_group(const Value *left, const Value *right) {
-    return str_equal(text_of(left, "target"), text_of(right, "target")) &&
-           str_equal(text_of(left, "mode"), text_of(right, "mode"));
-}
-
-static Str group_winner(const Value *summary, const Value *cell) {
-    const Value *verdicts = value_get(summary, "verdicts");
-    for (size_t index = 0; index < value_count(verdicts); index++)
-        if (in_same_group(value_at(verdicts, index), cell))
-            return text_of(value_at(verdicts, index), "winner");
-    return STR_NONE;
-}
-
-// The reason for which all of the cells from `start` to `end` are skipped, if they share one.
-static Str shared_skip(const Value *cells, size_t start, size_t end) {
-    Str reason = text_of(value_at(cells, start), "skipped");
-    for (size_t index = start + 1; reason.data && index < end; index++)
-        if (!str_equal(text_of(value_at(cells, index), "skipped"), reason))
-            return STR_NONE;
-    return reason;
+    write_columns(screen, layout, cell);
 }
 
 void terminal_table(Screen *screen, const Value *manifest, const Value *summary) {
-    enum { ROWS_BETWEEN_HEADINGS = 30 };
-    const Value *cells = value_get(summary, "cells");
-    Layout layout = lay_out(screen, manifest, summary);
-    for (size_t start = 0, end, headings_due = 0; start < value_count(cells); start = end) {
-        const Value *first = value_at(cells, start);
-        for (end = start + 1; end < value_count(cells) && in_same_group(first, value_at(cells, end));)
-            end++;
-        if (start >= headings_due) {
+    CellGroups groups = cell_groups(screen->arena, manifest, summary);
+    Layout layout = best_layout(screen, manifest, summary);
+    size_t rows = 0, headings_due = 0;
+    for (const CellGroup *group = groups.items; group < groups.items + groups.count; group++) {
+        if (group->sent == 0)
+            continue;
+        if (rows >= headings_due) {
             screen_end_line(screen);
-            write_headings(screen, &layout);
-            headings_due = start + ROWS_BETWEEN_HEADINGS;
+            screen_write(screen, STYLE_DIM, STR("  shape"));
+            write_columns(screen, &layout, NULL);
+            headings_due = rows + ROWS_BETWEEN_HEADINGS;
         }
-        Str name = str_format(screen->arena, "%.*s / %.*s", STR_ARG(text_of(first, "target")),
-                              STR_ARG(text_of(first, "mode")));
-        Str skipped = shared_skip(cells, start, end), winner = group_winner(summary, first);
-        if (skipped.data)
-            name = str_format(screen->arena, "%s  skipped: %s", name.data, skipped.data);
-        screen_write_wrapped(screen, skipped.data ? STYLE_DIM : STYLE_BOLD, name, INDENT);
-        for (size_t index = start; index < end && !skipped.data; index++)
-            write_row(screen, &layout, value_at(cells, index),
-                      winner.data && str_equal(winner, text_of(value_at(cells, index), "shape")));
+        Str name = str_format(screen->arena, "%.*s / %.*s", STR_ARG(group->target), STR_ARG(group->mode));
+        screen_write_wrapped(screen, STYLE_BOLD, name, INDENT);
+        for (size_t index = 0; index < group->sent; index++, rows++)
+            write_row(screen, &layout, group->cells[index], cell_standing(group, group->cells[index]));
     }
+    Str legend = standings_legend(screen->arena, groups, "*", "~");
+    if (legend.length)
+        screen_write_wrapped(screen, STYLE_DIM, legend, 0);
 }

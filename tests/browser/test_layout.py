@@ -21,7 +21,8 @@ def wide(run, provider):
 def test_the_findings_need_no_script(page, wide):
     page.emulate(script=False)
     page.open(wide)
-    assert " ".join(page.one(".headline").text.split()) == wide.summary["targets"]["text"]
+    assert page.one(".headline strong").text == wide.summary["targets"]["text"].partition(". ")[0] + "."
+    assert len(page.texts(".best .pick")) == 3
     assert len(page.texts(".heat:not(.misses) td a")) == 18
     assert page.one(".ranking .outcomes").text == "1 pass 1 wrong"
     assert page.one(".misses code").text == "/color"
@@ -30,7 +31,9 @@ def test_the_findings_need_no_script(page, wide):
 
 def test_a_phone_never_scrolls_sideways(page, wide):
     def overflow():
-        page.driver.execute_script("for (const fold of document.querySelectorAll('details')) fold.open = true")
+        page.driver.execute_script(
+            "for (const fold of document.querySelectorAll('details')) fold.open = true"
+        )
         return page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
 
     page.emulate(width=360)
@@ -55,10 +58,20 @@ def test_a_dark_screen_gets_a_dark_page_and_paper_a_light_one(page, run):
 
 
 def test_a_schema_is_copied_exactly(page, run):
-    schema = {"type": "object", "properties": {"color": {"description": "<é> & \x7f \u202e", "maximum": 1e30}}}
+    schema = {
+        "type": "object",
+        "properties": {"color": {"description": "<é> & \x7f \u202e", "maximum": 1e30}},
+    }
     result = run(schema=schema, modes=["prompt"])
     page.open(result)
     page.evaluate("navigator.clipboard.writeText = async (text) => (window.copied = text)")
     page.click(page.one(".schema button"))
     assert page.evaluate("JSON.parse(window.copied)") == schema
     assert page.one(".schema button").text == "Copied"
+
+
+def test_the_leading_shape_leads_to_its_schema(page, run):
+    page.open(run(shapes=["original", "reasoning-first"]))
+    assert page.all(".schema[open]") == []
+    page.click(page.one('.pick a[href^="#schema"]'))
+    assert '"color"' in page.one(".schema[open] pre.json").text

@@ -133,7 +133,9 @@ def test_the_curl_command_sends_the_same_request_with_the_key_as_a_variable(page
     command = page.one(".sample .command").get_attribute("textContent")
     assert key["TEST_KEY"] not in command
     environment = {**CLEAN_ENVIRONMENT, **key}
-    subprocess.run(["bash", "-c", command], env=environment, cwd=result.folder, check=True, capture_output=True)
+    subprocess.run(
+        ["bash", "-c", command], env=environment, cwd=result.folder, check=True, capture_output=True
+    )
     first, again = provider.requests
     assert (again.url, again.data, again.key) == (first.url, first.data, key["TEST_KEY"])
     assert again.headers["x-team"] == first.headers["x-team"]
@@ -159,7 +161,7 @@ def test_markup_shows_as_text_wherever_it_lands(page, run, provider):
     assert page.one(".sample h3").text == MARKUP
     assert page.one(".differences code").text == path
     reply = page.texts(".sample .beside pre")[-1]
-    assert reply.endswith("<!--\\\"'&amp;\\u202e\"}")
+    assert reply.endswith('<!--\\"\'&amp;\\u202e"}')
     page.follow(".steps a", "This case across shapes")
     assert page.texts(".card h5") == ["original", "<b>"]
     assert page.all("img") == [] and len(page.all("script")) == 2
@@ -184,7 +186,8 @@ def test_the_keyboard_alone_reaches_a_sample_and_steps_on(page, mixed):
     tab_to(".list a")
     page.until_redrawn(lambda: press(Keys.ENTER))
     assert page.driver.switch_to.active_element.text == "wrong-one"
-    page.one(".steps a:last-child").send_keys(Keys.NULL)
+    ActionChains(page.driver).key_down(Keys.SHIFT).send_keys(Keys.TAB).key_up(Keys.SHIFT).perform()
+    assert page.driver.switch_to.active_element.text == "Next"
     for case in ["number", "cut"]:
         page.until_redrawn(lambda: press(Keys.ENTER))
         assert page.one(".sample h3").text == case

@@ -13,7 +13,9 @@ MOST_BYTES = 10_000_000
 
 
 def read_page(result):
-    return lxml.html.fromstring(result.text("report.html").encode(), parser=lxml.html.HTMLParser(huge_tree=True))
+    return lxml.html.fromstring(
+        result.text("report.html").encode(), parser=lxml.html.HTMLParser(huge_tree=True)
+    )
 
 
 def text_at(page, path):
@@ -42,18 +44,69 @@ def test_every_cell_shows_the_summarys_counts_and_its_interval(run, provider):
         shown = {link.get("data-outcome"): link.text for link in row.xpath(".//*[@data-count]")}
         assert shown == {name: f"{count} {name}" for name, count in cell["outcomes"].items() if count}
     assert text_at(page, "//tr[@data-mode='prompt'][1]/td[1]") == "75.0% 6/8 40–94%"
-    assert text_at(page, "//li[@data-warning='errors']/span") in [w["text"] for w in result.summary["warnings"]]
+    assert text_at(page, "//li[@data-warning='errors']/span") in [
+        w["text"] for w in result.summary["warnings"]
+    ]
 
 
 def test_the_winner_leads_the_page_and_is_marked_in_words(run, provider):
-    provider.plant(lambda request: {"color": "red"} if len(request.schema["properties"]) == 1 else with_reasoning(request))
+    provider.plant(
+        lambda request: (
+            {"color": "red"} if len(request.schema["properties"]) == 1 else with_reasoning(request)
+        )
+    )
     result = run(cases=cases(20), shapes=["original", "reasoning-first", "flat"], gates=["pass >= 90%"])
     page = read_page(result)
-    assert text_at(page, "//p[@class='headline']") == result.summary["verdicts"][0]["text"]
+    verdict = result.summary["verdicts"][0]["text"]
+    assert verdict.startswith(text_at(page, "//p[@class='headline']"))
+    assert "reasoning-first" in text_at(page, "//p[@class='headline']/strong")
+    assert text_at(page, "//ul[@class='sentences']") == verdict
     assert text_at(page, "//tr[@data-shape]/th") == "reasoning-first winner original"
     assert text_at(page, "//*[@data-status]") == "✕ Failed"
     assert len(page.xpath("//*[@data-gate='failed']")) == 1
     assert result.cell(shape="flat")["skipped"] in text_at(page, "//*[@id='shapes']//dd")
+
+
+@pytest.mark.parametrize(
+    ("wrong_for", "modes", "certainty"),
+    [
+        ("original", ["strict"], "A clear winner"),
+        ("original", ["strict", "tool"], "Best shape, mode undecided"),
+        ("nothing", ["strict"], "Too close to call"),
+    ],
+)
+def test_the_top_says_what_to_ship_and_how_sure_that_is(run, provider, wrong_for, modes, certainty):
+    def answer(request):
+        shape = "reasoning-first" if "reasoning" in request.schema["properties"] else "original"
+        return {"color": "red"} if shape == wrong_for else with_reasoning(request)
+
+    provider.plant(answer)
+    result = run(cases=cases(20), shapes=["reasoning-first", "original"], modes=modes)
+    page = read_page(result)
+    assert text_at(page, "//td[@class='pick']/b") == "reasoning-first"
+    assert text_at(page, "//td[@class='sure']/b") == certainty
+    link = page.xpath("//td[@class='pick']//a[.='schema']/@href")[0]
+    (shown,) = page.get_element_by_id(link[1:]).xpath("ancestor::details//pre[@class='json']")
+    assert json.loads(shown.text) == result.plan["schemas"][result.plan["cells"][0]["schema"]]
+
+
+def test_the_control_is_never_offered_as_a_choice(run, provider):
+    provider.plant(with_reasoning)
+    page = read_page(run(shapes=["control", "original", "reasoning-first"]))
+    assert "original" in text_at(page, "//*[@class='tradeoff']")
+    assert "control" not in text_at(page, "//*[@class='tradeoff'] | //td[@class='pick']")
+
+
+@pytest.mark.parametrize(("other", "parts"), [("Seoul", ['"Jeju"']), ("Jeju", [])])
+def test_a_wrong_value_is_marked_through_a_mapping_unless_it_stands_twice(run, provider, other, parts):
+    def record(**properties):
+        return {"type": "object", "properties": properties, "required": list(properties)}
+
+    provider.plant({"trip_from": other, "trip_to": "Jeju"})
+    schema = record(trip=record(**{"from": {"type": "string"}, "to": {"type": "string"}}))
+    result = run(schema=schema, shapes=["flat"], cases=cases(1, expect={"trip": {"to": "Busan"}}))
+    (sample,) = kept_samples(read_page(result))
+    assert (sample["outcome"], sample["answer"][1:2]) == ("wrong", parts)
 
 
 def test_a_run_without_gates_is_not_called_passed(run, provider):
@@ -104,13 +157,16 @@ def test_a_long_reply_is_clipped_around_its_failing_place(run, provider):
 
 def multiply(shapecheck, result, copies, rare_case, lengthen=0):
     """Makes it a run with many copies of each case, and one of `rare_case`, which comes last."""
-    copied = [(case, copy) for copy in range(copies) for case in result.plan["cases"] if case["id"] != rare_case]
+    copied = [
+        (case, copy) for copy in range(copies) for case in result.plan["cases"] if case["id"] != rare_case
+    ]
     copied += [(case, 0) for case in result.plan["cases"] if case["id"] == rare_case]
     planned = [{**case, "id": f"{case['id']}-{copy}"} for case, copy in copied]
     (result.folder / "run.json").write_text(json.dumps({**result.plan, "cases": planned}))
+    samples = result.samples
     with open(result.folder / "samples.jsonl", "w") as log:
         for case, copy in copied:
-            for sample in (one for one in result.samples if one["case"] == case["id"]):
+            for sample in (one for one in samples if one["case"] == case["id"]):
                 longer = {"text": sample["text"] + "<" * lengthen} if lengthen else {}
                 log.write(json.dumps({**sample, **longer, "case": f"{case['id']}-{copy}"}) + "\n")
     shapecheck("report", result.folder)
@@ -141,7 +197,9 @@ def test_too_many_failures_are_spread_over_cells_and_causes(shapecheck, uneven, 
     assert abs(failures[0] - failures[1]) <= 3
     assert failures.total() >= 0.7 * len(samples) > 100
     assert "fence" in {sample.get("cause") for sample in samples}
-    whole_cases = [case for case, count in collections.Counter(s["case"] for s in samples).items() if count == 3]
+    whole_cases = [
+        case for case, count in collections.Counter(s["case"] for s in samples).items() if count == 3
+    ]
     assert len(whole_cases) > len(samples) / 10
 
 

@@ -57,16 +57,17 @@ def markdown_rows(text):
 
 
 def terminal_rows(out):
-    """`{cell's name: its lines}` from the table."""
-    rows, group, name = {}, None, None
-    for line in out.partition("\nVerdicts")[0].split("\n")[2:]:
-        if line[:1].strip():
+    """`{cell's name: {heading: text}}` from the table, with the outcomes' headings in full."""
+    headings, *lines = out.split("\n\n")[1].split("\n")
+    short = {name[:length]: name for name in FAILURES for length in (4, 5)}
+    names = [short.get(name, name) for name in re.split(" {2,}", headings.strip())]
+    rows, group = {}, None
+    for line in lines:
+        if line[1] != " ":
             group = line
-        elif line[2:3].strip():
-            name = f"{group} / {line.split()[0]}"
-            rows[name] = line
-        elif line:
-            rows[name] += line
+        elif "%" in line or "0/0" in line:
+            row = dict(zip(names, re.split(" {2,}", line[2:]), strict=True))
+            rows[f"{group} / {row['shape']}"] = row
     return rows
 
 
@@ -107,7 +108,7 @@ def mixed(run, provider):
         provider.plant(replies.rejection(), route=ROUTES[1], mode="strict")
         targets = [provider.target(route) for route in ROUTES[:2]]
         settings = {"modes": ["json", "strict"], "shapes": ["original", "control", "flat"], "retries": 0}
-        return run(targets=targets, cases=cases(11), repeats=2, max_errors="100%", **settings, **keys)
+        return run(targets=targets, cases=cases(11), repeats=2, max_errors="100%", **settings | keys)
 
     return run_mixed
 
@@ -119,28 +120,47 @@ def test_every_report_agrees_with_the_samples_on_every_count(mixed):
         {each.get("name"): each for each in junit(result)},
     )
     terminal = terminal_rows(result.out)
-    markdown = {" / ".join(row[:3]): " ".join(row[3:]) for row in markdown_rows(result.text("summary.md"))}
+    markdown = {
+        re.sub("[★☆] ", "", " / ".join(row[:3])): " ".join(row[3:])
+        for row in markdown_rows(result.text("summary.md"))
+    }
     assert all(result.summary["outcomes"].values())
+    assert page.xpath("//header//@data-samples") == [str(len(result.samples))]
+    causes = {f"{cause['outcome']}/{cause['cause']}": cause["count"] for cause in result.summary["causes"]}
+    assert causes == collections.Counter(
+        f"{s['outcome']}/{s['cause']}" for s in result.samples if s["outcome"] != "pass"
+    )
+    assert {row.get("data-cause"): int(row[0].text) for row in page.xpath("//tr[@data-cause]")} == dict(
+        list(causes.items())[:8]
+    )
+    printed_causes = re.findall(r"^ +(\d+)  (\w+) \((\S+)\)", result.out, re.MULTILINE)
+    assert [(f"{outcome}/{cause}", int(count)) for count, outcome, cause in printed_causes] == list(
+        causes.items()
+    )[:5]
     assert counts_in_words(result.out.partition("\n\n")[0].replace("\n ", "")) == result.summary["outcomes"]
 
     for cell, row in zip(result.summary["cells"], csv_rows(result), strict=True):
         key = {part: cell[part] for part in ("target", "mode", "shape")}
         name = " / ".join(key.values())
         if cell["skipped"]:
-            assert "skipped" in terminal[name] and row["skipped"] == cell["skipped"]
+            assert cell["skipped"] in " ".join(result.out.split()) and name not in terminal
+            assert row["skipped"] == cell["skipped"]
             assert suites[name].find("testcase/skipped").get("message") == cell["skipped"]
             continue
         samples = [sample for sample in result.samples if key.items() <= sample.items()]
         truth = collections.Counter(sample["outcome"] for sample in samples)
-        links = page.xpath(
-            "//tr[@data-target=$target][@data-mode=$mode][@data-shape=$shape]//a[@data-outcome]", **key
-        )
+        ranking = "//tr[@data-target=$target][@data-mode=$mode][@data-shape=$shape]"
+        links = page.xpath(f"{ranking}//a[@data-outcome]", **key)
         assert positive(cell["outcomes"]) == truth
-        assert positive(counts_in_words(terminal[name])) == truth
+        printed = {outcome: int(terminal[name][outcome].replace(".", "0")) for outcome in FAILURES}
+        assert positive(printed | {"pass": int(terminal[name]["count"].split("/")[0])}) == truth
         assert positive(counts_in_words(markdown[name])) == truth
         assert positive({outcome: int(row[f"{outcome}_count"]) for outcome in cell["outcomes"]}) == truth
         assert {link.text.split()[1]: int(link.text.split()[0]) for link in links} == truth
-        assert f"{truth['pass']}/{len(samples) - truth['error']}" in terminal[name].split()
+        assert f"{truth['pass']}/{len(samples) - truth['error']}" == terminal[name]["count"]
+        rate = [terminal[name][heading] for heading in ("pass", "count", "95% CI")]
+        assert " ".join(page.xpath(f"{ranking}/td[1]//text()", **key)).split() == rate
+        assert markdown[name].split()[:3] == rate
         assert float(row["pass"]) == pytest.approx(cell["metrics"]["pass"]["value"])
 
         states = {
@@ -196,7 +216,7 @@ def test_with_junit_gates_only_gates_and_an_unmeasured_run_are_red(run, provider
 
 
 def test_junit_names_are_unique_and_the_same_from_run_to_run(run, provider):
-    ids = ["a\x1b", "a\\x1b", "x" * 300 + "1", "x" * 300 + "2"]
+    ids = ["a\u202e", "a\\u202e", "x" * 300 + "1", "x" * 300 + "2"]
     keys = {
         "cases": cases(*ids),
         "targets": [provider.target(route) for route in ROUTES[:2]],
@@ -255,6 +275,21 @@ def test_many_cells_with_long_korean_names_fit_the_terminal_and_a_comment(run, p
     assert len(markdown_rows(markdown)) - 1 + left_out == 400
 
 
+def test_the_table_puts_the_best_first_and_marks_it_without_colour(run, provider):
+    provider.plant(lambda request: TEAL if request.system else {"color": "red"})
+    result = run(cases=cases(20), shapes=["original", {"name": "told", "system": "Teal."}, "flat"])
+    table = result.out.split("\n\n")[1].split("\n")
+    assert [line.split()[:3] for line in table[2:4]] == [["*", "told", "100%"], ["original", "0%", "0/20"]]
+    assert table[4].startswith("* beats the other shapes")
+    assert [row[2] for row in markdown_rows(result.text("summary.md"))[1:]] == ["★ told", "original"]
+
+
+def test_a_table_with_every_outcome_and_long_names_keeps_its_width_and_what_it_ranks_by(mixed):
+    result = mixed(rank_by="valued_fields", shapes=[{"name": "x" * 28, "system": "x"}, "original"])
+    assert max(map(width, result.out.split("\n"))) <= 100
+    assert "valued_fields" in result.out.split("\n\n")[1].split("\n")[0]
+
+
 def test_several_suites_share_one_comment_with_the_failed_ones_first(shapecheck, provider):
     provider.check = False
     provider.plant({"color": "red"}, case="bad")
@@ -274,7 +309,7 @@ def test_several_suites_share_one_comment_with_the_failed_ones_first(shapecheck,
         "s29",
         *(f"s{number}" for number in range(29)),
     ]
-    assert re.findall("^## .*", markdown, re.MULTILINE)[0] == "## s29: failed: 1 of 1 gate failed"
+    assert re.findall("^## .*", markdown, re.MULTILINE)[0] == "## s29: failed 1 of 1 gate"
 
 
 def test_hostile_text_stays_text_everywhere(run, provider, shapecheck):
@@ -286,7 +321,10 @@ def test_hostile_text_stays_text_everywhere(run, provider, shapecheck):
         name="-<b>",
         schema=schema,
         modes=["json"],
-        cases=[{"id": HOSTILE, "text": "a", "expect": {HOSTILE: "a"}}, {"id": "words", "text": "words"}],
+        cases=[
+            {"id": re.sub("[\x1b\n]", "", HOSTILE), "text": "a", "expect": {HOSTILE: "a"}},
+            {"id": "words", "text": "words"},
+        ],
         targets=[provider.target(name=name)],
         gates=[{"require": "pass >= 90%", "per": "case"}],
         out="it's a $(touch pwned) run",

@@ -85,7 +85,7 @@ function toolTurns(sample) {
     (turn.calls ?? []).map((call) => [
       String(index + 1),
       [element("b", {}, call.name), " ", code(call.args)],
-      [call.is_error && element("b", { class: "failed" }, "denied "), code(call.value)],
+      [call.is_error && element("b", { class: "failed" }, "failed "), code(call.value)],
     ]),
   );
   return rows.length > 0 && titled("Tool turns", table("reasons turns", ["Turn", "Call", "Result"], rows));

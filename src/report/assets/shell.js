@@ -49,9 +49,9 @@ export function curlCommand(cell, turn) {
  */
 export function showCommand(filters) {
   const words = ["shapecheck", "show", run.folder];
-  for (const name of ["target", "mode", "shape", "case", "tag", "outcome"]) {
+  for (const name of ["target", "mode", "shape", "case", "tag", "outcome", "cause"]) {
     const value = name === "case" ? filters.case?.replace(/[*?[\\]/g, "\\$&") : filters[name];
-    if (value === undefined || (name === "outcome" && value === "failed")) continue;
+    if (value === undefined) continue;
     words.push(...(value.startsWith("-") ? [`--${name}=${value}`] : [`--${name}`, value]));
   }
   return words.map(quoteWord).join(" ");
