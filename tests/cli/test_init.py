@@ -1,4 +1,4 @@
-"""`init`, the files for editors, and the manual's pages on suites, all held against the same keys."""
+"""`init` and the files for editors, held against the manual's keys and examples."""
 
 import json
 import re
@@ -8,11 +8,10 @@ import pytest
 import yaml
 
 from support.binary import ROOT
+from support.manual import EXAMPLE_SUITES, EXAMPLES, page
 from support.mistakes import assert_mistake
 
-PAGES = "".join((ROOT / "docs" / name).read_text() for name in ("suites.md", "cases.md", "lua.md"))
-EXAMPLES = dict(re.findall(r"(?ms)^```\w+ file=(\S+)\n(.*?)^```", PAGES))
-EXAMPLE_SUITES = [name for name, text in EXAMPLES.items() if re.search(r"(?m)^ *targets\b", text)]
+PAGES = "".join(page(f"docs/{name}.md") for name in ("suites", "cases", "lua"))
 
 
 @pytest.fixture
@@ -91,23 +90,3 @@ def test_the_editors_schema_takes_real_suites_and_refuses_mistakes(editor_schema
         {"targets": [{"model": "m", "url": ""}]},
     ]
     assert not any(map(validator.is_valid, mistakes))
-
-
-@pytest.mark.parametrize("name", EXAMPLE_SUITES)
-def test_the_manuals_examples_load(shapecheck, name):
-    for file, text in EXAMPLES.items():
-        shapecheck.write(file, text)
-    result = shapecheck.run(name, "--dry-run")
-    assert result.code == 0, result.err
-
-
-def test_the_manuals_script_runs(shapecheck, provider):
-    for file, text in EXAMPLES.items():
-        shapecheck.write(file, text)
-
-    def add_up(request):
-        return dict.fromkeys(request.schema["properties"], sum(map(int, re.findall(r"\d+", request.prompt))))
-
-    provider.plant(add_up)
-    result = shapecheck.run("sums.yaml", env={"LOCAL_URL": provider.url})
-    assert [sample["outcome"] for sample in result.samples] == ["pass"] * 40

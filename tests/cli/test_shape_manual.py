@@ -5,14 +5,15 @@ import subprocess
 
 import pytest
 
-from support.binary import BUILD, CLEAN_ENVIRONMENT, ROOT
+from support import manual
+from support.binary import BUILD, CLEAN_ENVIRONMENT
 
-SHAPES, DIALECTS = ((ROOT / "docs" / name).read_text() for name in ("shapes.md", "dialects.md"))
+SHAPES, DIALECTS = manual.page("docs/shapes.md"), manual.page("docs/dialects.md")
 
 
 @pytest.mark.parametrize("page", [SHAPES, DIALECTS], ids=["shapes", "dialects"])
 def test_the_commands_print_what_the_page_shows(shapecheck, page):
-    for name, text in re.findall(r"(?ms)^```\w+ file=(\S+)\n(.*?)^```", page):
+    for name, text in manual.files_in(page).items():
         shapecheck.write(name, text)
     shown = re.findall(r"(?ms)^\$ (.*?)\n(.*?)(?=^\$ |^```)", page)
     env = {**CLEAN_ENVIRONMENT, "PATH": str(BUILD)}
