@@ -8,7 +8,7 @@ static ExitCode run(const Arguments *arguments) {
 const Command run_command = {
     .name = "run",
     .operands = "SUITE...",
-    .summary = "Send a suite's cases to its targets, judge the answers and write the reports",
+    .summary = "send a suite's cases to its targets, judge the answers and write the reports",
     .examples = "shapecheck run booking.yaml --dry-run\n"
                 "shapecheck run booking.yaml --limit 10 --shape original\n"
                 "shapecheck run booking.yaml --gate 'adherence >= 98%' --baseline baseline.json\n"

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from support import manual
-from support.binary import BUILD, CLEAN_ENVIRONMENT
+from support.binary import BUILD, CLEAN_ENVIRONMENT, ROOT
 
 SHAPES, DIALECTS = manual.page("docs/shapes.md"), manual.page("docs/dialects.md")
 
