@@ -128,7 +128,7 @@ static bool read_score(Str words, Score *score) {
 }
 
 static bool read_scores(const Scoreboard *board, const BoardCell *cell, const Value *lines) {
-    if (!value_is(lines, VALUE_OBJECT))
+    if (!value_is(lines, VALUE_OBJECT) || lines->count != board->case_count)
         return false;
     for (size_t index = 0; index < lines->count; index++) {
         Str line = value_text(lines->members[index].value);

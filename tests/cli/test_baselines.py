@@ -233,6 +233,7 @@ def test_a_run_keeps_its_baseline_for_later_reports(run, provider, shapecheck):
         (lambda text: text.replace('"format": 1', '"format": 99'), "upgrade to open it"),
         (lambda text: text.replace('"c2": "pass', '"c2": "past'), "is damaged"),
         (lambda text: text.replace('"c2": "pass', '"c9": "pass'), "is damaged"),
+        (lambda text: text.replace('"c1": "pass 1/1 1/1",', ""), "is damaged"),
         (lambda text: text.replace("pass 1/1", "pass 2/1"), "is damaged"),
         (lambda text: text.replace('"repeats": 1', '"repeats": 2'), "is damaged"),
         (lambda text: text.replace('"repeats": 1', '"repeats": 1000000000000'), "is damaged"),
