@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support import replies
 from support.binary import COLOR_SCHEMA, TEAL, cases, only
 from support.mistakes import assert_mistake

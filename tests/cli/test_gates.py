@@ -1,6 +1,7 @@
 """Gates, and the exit codes that they lead to."""
 
 import pytest
+
 from support import replies
 from support.binary import cases, only
 from support.mistakes import assert_mistake

@@ -1,6 +1,7 @@
 """What each metric counts, and over what."""
 
 import pytest
+
 from support import replies
 from support.binary import COLOR_SCHEMA, TEAL, cases
 from support.scores import ERROR, RED, first, plant_scores

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+
 from support import replies
 from support.binary import cases, only
 from support.mistakes import assert_mistake

@@ -1,6 +1,7 @@
 """A winner is named only when the evidence names one."""
 
 import pytest
+
 from support import replies
 from support.binary import TEAL, cases, only
 from support.scores import first, plant_scores, shapes
