@@ -129,12 +129,22 @@ static void add_close_call(Writer *writer) {
         sentence_add(&writer->text, "With no gap to go by, more cases may never settle it.");
 }
 
+static void add_no_ranking(Writer *writer) {
+    const Ranking *ranking = writer->ranking;
+    if (ranking->unmeasured.count)
+        sentence_add(&writer->text, "%s, no %s rate was measured.", writer->where, ranking->metric->name);
+    else if (ranking->rejected.count)
+        sentence_add(&writer->text, "%s, the provider rejected %s.", writer->where,
+                     names_of(writer, &ranking->rejected));
+    else
+        sentence_add(&writer->text, "%s, only the control ran, and it is never ranked.", writer->where);
+}
+
 static void add_finding(Writer *writer) {
     const Ranking *ranking = writer->ranking;
     Buffer *text = &writer->text;
     if (!ranking->count) {
-        sentence_add(text, "%s, no contender has a rate of %s to rank by.", writer->where,
-                     ranking->metric->name);
+        add_no_ranking(writer);
     } else if (!ranking->rival) {
         sentence_add(text, "%s, the %s rate of %s is %s.", writer->where, ranking->metric->name,
                      leader_name(writer), leader_rate(writer));
@@ -182,9 +192,9 @@ Str verdict_text(Arena *arena, const Scoreboard *board, const Ranking *ranking, 
     if (scope == SCOPE_CELLS)
         writer.where = str_format(arena, "On %s", any->target.data).data;
     add_finding(&writer);
-    if (ranking->rejected.count)
+    if (ranking->rejected.count && (ranking->count || ranking->unmeasured.count))
         sentence_add(&writer.text, "The provider rejected %s.", names_of(&writer, &ranking->rejected));
-    if (ranking->unmeasured.count)
+    if (ranking->unmeasured.count && ranking->count)
         sentence_add(&writer.text, "Nothing was measured for %s.", names_of(&writer, &ranking->unmeasured));
     if (scope == SCOPE_SHAPES)
         add_control(&writer, board, any);

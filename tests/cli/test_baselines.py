@@ -66,7 +66,7 @@ def test_only_the_rates_of_regress_on_are_tested_and_the_rest_are_shown(run, pro
     result = run("--baseline", "run-1", cases=cases(10))
     refusal = only(compared(result)["cells"])["metrics"]["refusal"]
     assert (result.code, refusal["tested"], refusal["difference"]) == (0, False, 1)
-    assert "refusal 0% to 100%" in one_line(result.out)
+    assert "refusal 0% to 100%" in one_line(shapecheck("compare", "run-1", "run-2").out)
     for rate in ("refusal", "adherence"):
         assert run("--baseline", "run-1", cases=cases(10), regress_on=[rate]).code == 1
         assert shapecheck("compare", "run-1", "run-2", "--regress-on", rate).code == 1

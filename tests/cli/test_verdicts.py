@@ -4,7 +4,7 @@ import pytest
 
 from support import replies
 from support.binary import TEAL, cases, only
-from support.scores import first, plant_scores, shapes
+from support.scores import ERROR, first, plant_scores, shapes
 
 
 def verdict(result):
@@ -106,6 +106,19 @@ def test_a_rejected_cell_stays_out_of_the_verdict(run, provider):
     found = verdict(run(cases=cases(20), shapes=shapes("odd", "plain")))
     assert (found["winner"], found["contenders"]) == (None, ["plain"])
     assert "nothing to compare it with" in found["text"] and "rejected odd" in found["text"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "shape", "reason"),
+    [
+        (ERROR, "original", "no pass rate was measured"),
+        (replies.rejection(), "original", "the provider rejected original"),
+        (TEAL, "control", "only the control ran, and it is never ranked"),
+    ],
+)
+def test_with_nothing_to_rank_the_verdict_says_why(run, provider, reply, shape, reason):
+    provider.plant(reply)
+    assert verdict(run(shapes=[shape]))["text"] == f"On openai-chat in strict mode, {reason}."
 
 
 def test_rank_by_takes_a_rate_for_which_lower_is_better(run, provider):
