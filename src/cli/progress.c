@@ -24,8 +24,9 @@ static Str describe(Arena *arena, const ProgressLine *line, const Progress *prog
     if (progress->done > 0) {
         double rate = (double)progress->done / elapsed;
         double seconds_left = ceil((double)(progress->planned - progress->done) / rate);
-        buffer_format(&text, "  %.*f/s  %s left", rate < 10 ? 1 : 0, rate,
-                      format_duration(arena, 1000 * seconds_left).data);
+        Str left = seconds_left < 60 ? str_format(arena, "%.0f s", seconds_left)
+                                     : format_duration(arena, 1000 * seconds_left);
+        buffer_format(&text, "  %.*f/s  %s left", rate < 10 ? 1 : 0, rate, left.data);
     }
     buffer_format(&text, "  %s", unicode_excerpt(arena, line->title, TITLE_BYTES).data);
     return buffer_finish(&text, arena);

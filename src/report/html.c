@@ -82,6 +82,7 @@ static void write_section(Page *page, const Section *section) {
     if (section->heading)
         html(page, "<h2>%s</h2>\n", section->heading);
     for (size_t part = 0; part < COUNT_OF(section->parts) && section->parts[part]; part++) {
+        page->group_opened = false;
         section->parts[part](page);
         arena_reset(page->scratch);
     }

@@ -58,10 +58,10 @@ static Rows field_rows(Arena *arena, const CellGroup *group) {
         for (size_t index = 0; index < value_count(fields); index++) {
             const Value *tally = value_at(fields, index);
             size_t place = rows.count;
-            if (!table_get_index(&places, text_of(tally, "path"), &place)) {
+            if (!table_get_index(&places, text_of(tally, "path"), &place))
                 table_put_index(arena, &places, text_of(tally, "path"), place);
+            if (place >= rows.count)
                 add_row(arena, &rows, tally)->tallies = ARENA_ARRAY(arena, const Value *, group->sent);
-            }
             rows.items[place].tallies[column] = tally;
             rows.items[place].weight += missed_share(tally);
         }

@@ -71,8 +71,8 @@ static void write_leader(Page *page, const Leaders *table, const Value *best) {
     const Value *cell = page_find_cell(page, best), *metric = page_ranked(page, cell);
     html(page, "<tr><th scope=\"row\">%.*s</th>", STR_ARG(text_of(best, "target")));
     if (!cell) {
-        html(page, "<td class=\"sure\" colspan=\"%d\">%.*s</td></tr>\n", 3 + table->plotted + table->compared,
-             STR_ARG(text_of(best, "text")));
+        html(page, "<td class=\"unranked\" colspan=\"%d\">%.*s</td></tr>\n",
+             3 + table->plotted + table->compared, STR_ARG(text_of(best, "text")));
         return;
     }
     html(page,
@@ -98,13 +98,18 @@ static void write_leader(Page *page, const Leaders *table, const Value *best) {
 void html_leaders(Page *page) {
     const Value *best = value_get(page->summary, "best");
     // With one cell, the headline has said it all.
-    if (value_count(best) == 0 || page->sent_cells < 2)
+    if (page->sent_cells < 2)
         return;
     Leaders table = {axis_of_rates(page), .plotted = value_count(best) > 1};
+    bool any = false;
     for (size_t index = 0; index < value_count(best); index++) {
-        const Value *versus = value_get(page_find_cell(page, value_at(best, index)), "versus_original");
+        const Value *cell = page_find_cell(page, value_at(best, index)),
+                    *versus = value_get(cell, "versus_original");
+        any |= cell != NULL;
         table.compared |= value_present(value_get(versus, "difference"));
     }
+    if (!any)
+        return;
     html_table_open(page, "best", "The best cell of each target");
     html(page, "<thead><tr><th>Target</th><th>Leading shape</th><th class=\"figure titled\">%s</th>",
          metric_title(page->rank_by));

@@ -110,7 +110,9 @@ void html_table_close(Page *page) {
 }
 
 void html_group_open(Page *page, const CellGroup *group, Str note, size_t most_open) {
-    bool open = page->group_count <= most_open || group == page->groups;
+    bool open = page->group_count <= most_open ||
+                (!page->group_opened && value_count(value_get(group->verdict, "contenders")) > 0);
+    page->group_opened |= open;
     html(page,
          "<details class=\"group\"%s><summary><b>%.*s</b> <span class=\"mode\">%.*s</span> "
          "<small class=\"note\">%.*s</small></summary>\n",

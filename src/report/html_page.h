@@ -21,6 +21,7 @@ typedef struct Page {
     FILE *stream;
     Buffer pending;
     size_t flushed;
+    bool group_opened; // in this part
 } Page;
 
 // Reads the run and groups its cells. page_close writes what is pending and frees the buffer.
@@ -48,7 +49,8 @@ void html_copyable(Page *page, Str text, const char *class_name);
 // A box that scrolls sideways, with a table in it.
 void html_table_open(Page *page, const char *class_name, const char *label);
 void html_table_close(Page *page);
-// A fold headed by a target and mode. With more groups than `most_open`, only the first starts open.
+// A fold headed by a target and mode. With more groups than `most_open`, only the first that was ranked
+// starts open.
 void html_group_open(Page *page, const CellGroup *group, Str note, size_t most_open);
 void html_group_close(Page *page);
 // A metric's value, with its count and interval beneath.

@@ -159,11 +159,13 @@ static void write_label(Page *page, Scatter *scatter, const Point *point) {
     double width = CHARACTER_WIDTH * (double)unicode_width(label);
     Box dot = box_around(scatter, point);
     double beside = dot.top + POINT_ROOM - LINE_HEIGHT / 2, above = dot.top - LINE_HEIGHT - 0.5;
+    // Nothing lies to the left of the frontier, while a crowd may lie to its right.
+    bool leftward = point->frontier;
     const struct {
         double top;
         bool before;
-    } places[] = {{beside, false},           {beside, true},          {above, true}, {above, false},
-                  {dot.bottom + 0.5, false}, {dot.bottom + 0.5, true}};
+    } places[] = {{beside, leftward}, {beside, !leftward},       {above, true},
+                  {above, false},     {dot.bottom + 0.5, false}, {dot.bottom + 0.5, true}};
     for (size_t index = 0; index < COUNT_OF(places); index++) {
         double gap = places[index].top == beside ? 2 : -3;
         double left = places[index].before ? dot.left - gap - width : dot.right + gap;

@@ -113,15 +113,30 @@ static void write_group(Page *page, const CellGroup *group) {
     html_group_close(page);
 }
 
+static bool was_answered(const CellGroup *group) {
+    for (size_t index = 0; index < group->sent; index++) {
+        const Value *cell = group->cells[index], *outcomes = value_get(cell, "outcomes");
+        if (count_of(cell, "samples") > count_of(outcomes, "error") + count_of(outcomes, "rejected"))
+            return true;
+    }
+    return false;
+}
+
 void html_usage(Page *page) {
-    html(
-        page,
-        "<h3>Latency and tokens</h3>\n<p class=\"guide\">A schema's first request stands apart, since providers "
-        "compile a new schema. Output tokens are those of one turn, and a dashed line is their cap. "
-        "Input tokens and cost are means a sample.</p>\n");
+    bool any = false;
     for (const CellGroup *group = page->groups; group < page->groups + page->group_count; group++) {
-        if (group->sent > 0)
-            write_group(page, group);
+        if (!was_answered(group))
+            continue;
+        if (!any)
+            html(
+                page,
+                "<h3>Latency and tokens</h3>\n<p class=\"guide\">A schema's first request stands apart, since "
+                "providers compile a new schema. Output tokens are those of one turn, and a dashed line is their "
+                "cap. Input tokens and cost are means a sample.</p>\n");
+        any = true;
+        write_group(page, group);
         arena_reset(page->scratch);
     }
+    if (!any)
+        html(page, "<p class=\"guide\">No request was answered.</p>\n");
 }

@@ -1,8 +1,9 @@
 // The top of the page: which shape to ship, how sure that is, and what the gates say.
+#include "base/unicode.h"
 #include "report/html_parts.h"
 #include "report/outline.h"
 
-enum { OPEN_GATES = 4 };
+enum { OPEN_GATES = 4, SHORT_HEADLINE_BYTES = 100, EXAMPLE_BYTES = 160 };
 
 typedef struct Status {
     const char *name, *sign, *label;
@@ -52,25 +53,64 @@ static void write_header(Page *page) {
     html(page, "</header>\n");
 }
 
+// A browser would break a name or an interval at its dash.
+static void write_unbroken(Page *page, Str text) {
+    for (size_t start = 0; start < text.length;) {
+        Str word = str_slice(text, start, str_find(text, STR(" "), start));
+        bool dashed =
+            str_find(word, STR("-"), 0) != STR_NOT_FOUND || str_find(word, STR("–"), 0) != STR_NOT_FOUND;
+        html(page, dashed ? "<span>%.*s</span>" : "%.*s", STR_ARG(word));
+        start += word.length + 1;
+        html(page, "%s", start < text.length ? " " : "");
+    }
+}
+
 static void write_headline(Page *page) {
     const Value *lead = value_at(outline_verdicts(page->scratch, page->summary), 0);
     Str text = lead ? text_of(lead, "text") : STR("Nothing was measured.");
     // With cells to choose from, the table beneath says the rest at a glance.
     Str shown = page->sent_cells > 1 ? format_sentences(text, 2) : text;
     Str first = format_sentences(text, 1);
-    html(page, "<p class=\"headline\"><strong>%.*s</strong>%.*s</p>\n", STR_ARG(first),
-         STR_ARG(str_slice(shown, first.length, shown.length)));
+    html(page, "<p class=\"headline\"><strong class=\"%s\">",
+         first.length > SHORT_HEADLINE_BYTES ? "long" : "short");
+    write_unbroken(page, first);
+    html(page, "</strong>");
+    write_unbroken(page, str_slice(shown, first.length, shown.length));
+    html(page, "</p>\n");
 }
 
-static const char *warning_label(Str kind) {
-    static const char *const labels[][2] = {
-        {"partial", "Partial run"}, {"shard", "One shard"},           {"errors", "Errors"},
-        {"few-cases", "Few cases"}, {"not-enforced", "Not enforced"}, {"rejected", "Rejected"},
-    };
-    for (size_t index = 0; index < COUNT_OF(labels); index++)
-        if (str_is(kind, labels[index][0]))
-            return labels[index][1];
-    return "Warning";
+typedef struct WarningKind {
+    const char *kind, *label;
+    const char *outcome; // of the samples that it is about
+} WarningKind;
+
+static const WarningKind warning_kinds[] = {
+    {"partial", "Partial run"}, {"shard", "One shard"},           {"errors", "Errors", "error"},
+    {"few-cases", "Few cases"}, {"not-enforced", "Not enforced"}, {"rejected", "Rejected", "rejected"},
+    {NULL, "Warning"},
+};
+
+static void write_commonest(Page *page, const char *outcome) {
+    const Value *causes = value_get(page->summary, "causes");
+    for (size_t index = 0; index < value_count(causes); index++) {
+        const Value *cause = value_at(causes, index);
+        if (str_is(text_of(cause, "outcome"), outcome)) {
+            html(page, " For example: <a href=\"#samples?outcome=%s\">%s</a>", outcome,
+                 unicode_excerpt(page->scratch, text_of(cause, "detail"), EXAMPLE_BYTES).data);
+            return;
+        }
+    }
+}
+
+static void write_warning(Page *page, const Value *warning) {
+    const WarningKind *kind = warning_kinds;
+    while (kind->kind && !str_is(text_of(warning, "kind"), kind->kind))
+        kind++;
+    html(page, "<li data-warning=\"%.*s\"><b>%s</b> <span>%.*s", STR_ARG(text_of(warning, "kind")),
+         kind->label, STR_ARG(text_of(warning, "text")));
+    if (kind->outcome)
+        write_commonest(page, kind->outcome);
+    html(page, "</span></li>\n");
 }
 
 static void write_warnings(Page *page) {
@@ -85,12 +125,8 @@ static void write_warnings(Page *page) {
             page,
             "<li class=\"failed\"><b>Regression</b> <span>%.*s <a href=\"#baseline\">See what changed</a></span></li>\n",
             STR_ARG(text_of(comparison, "text")));
-    for (size_t index = 0; index < value_count(warnings); index++) {
-        const Value *warning = value_at(warnings, index);
-        html(page, "<li data-warning=\"%.*s\"><b>%s</b> <span>%.*s</span></li>\n",
-             STR_ARG(text_of(warning, "kind")), warning_label(text_of(warning, "kind")),
-             STR_ARG(text_of(warning, "text")));
-    }
+    for (size_t index = 0; index < value_count(warnings); index++)
+        write_warning(page, value_at(warnings, index));
     html(page, "</ul>\n");
 }
 

@@ -128,7 +128,7 @@ static void add_cells(Page *page, StoredRun *run, size_t bytes) {
     TableColumn columns[MOST_TABLE_COLUMNS];
     size_t count = outline_columns(stored_run_manifest(run), summary, columns);
     Buffer head = {0};
-    buffer_add_text(&head, "| target | mode | shape |");
+    buffer_add_text(&head, "### Cells\n\n| target | mode | shape |");
     for (size_t index = 0; index < count; index++)
         buffer_format(&head, " %s |", escaped(page, str_from(columns[index].heading), NAME_BYTES).data);
     buffer_add_text(&head, " failures |\n|---|---|---|");

@@ -216,9 +216,19 @@ StrList outline_skipped(Arena *arena, const Value *summary) {
         }
         value_push(arena, table_get(&by_reason, reason), value_at(cells, index));
     }
-    for (Str *line = lines.items; line && line < lines.items + lines.count; line++)
-        *line = str_format(arena, "%s: %s", skipped_subject(arena, table_get(&by_reason, *line)).data,
-                           line->data);
+    // The reason that skips most goes first: a missing mode matters more than a shape that does not apply.
+    for (size_t index = 1; index < lines.count; index++) {
+        Str reason = lines.items[index];
+        size_t place = index, count = value_count(table_get(&by_reason, reason));
+        for (; place > 0 && value_count(table_get(&by_reason, lines.items[place - 1])) < count; place--)
+            lines.items[place] = lines.items[place - 1];
+        lines.items[place] = reason;
+    }
+    for (size_t index = 0; index < lines.count; index++) {
+        Str reason = lines.items[index];
+        lines.items[index] = str_format(
+            arena, "%s: %s", skipped_subject(arena, table_get(&by_reason, reason)).data, reason.data);
+    }
     return lines;
 }
 

@@ -7,7 +7,7 @@
 enum {
     INDENT = 2,
     CAUSES_SHOWN = 5,
-    NOTES_SHOWN = 8,
+    NOTES_SHOWN = 5,
     CHANGES_SHOWN = 8,
     VERDICTS_SHOWN = 12,
     SAMPLES_SUGGESTED = 3

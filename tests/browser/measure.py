@@ -38,24 +38,24 @@ def make_run(folder, case_count):
 
 
 def seconds_to_open(page):
+    """In a new browser: by the clock, and as the renderer's processor time, which load changes little."""
     with start_chromium() as driver:
+        driver.execute_cdp_cmd("Performance.enable", {})
         driver.get(page.as_uri())
-        seconds = driver.execute_async_script(UNTIL_PAINTED) / 1000
+        clock = driver.execute_async_script(UNTIL_PAINTED) / 1000
+        metrics = driver.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
         assert driver.execute_script("return document.querySelectorAll('.list tbody tr').length") == 20
-        return seconds
+        return clock, next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
 
 
 def main(folder):
     pages = {200 * count: make_run(folder, count) for count in (1, 500)}
-    times = {samples: [] for samples in pages}
-    for _ in range(TRIES):
-        for samples, page in pages.items():
-            times[samples].append(seconds_to_open(page))
+    tries = [{samples: seconds_to_open(page) for samples, page in pages.items()} for _ in range(TRIES)]
     for samples, page in pages.items():
-        median = statistics.median(times[samples])
+        clock, processor = map(statistics.median, zip(*(one[samples] for one in tries), strict=True))
+        megabytes = page.stat().st_size / 1e6
         print(
-            f"{samples:7,} samples  {page.stat().st_size / 1e6:4.1f} MB  opens in {median:.2f} s "
-            f"(slowest {max(times[samples]):.2f} s), {median / statistics.median(times[200]):.1f} times the small page"
+            f"{samples:7,} samples  {megabytes:.1f} MB  {clock:.2f} s to open  {processor:.2f} s of processor"
         )
 
 

@@ -1,6 +1,7 @@
 """The page without a script, on a phone, in the dark and in print."""
 
 import pytest
+
 from support.binary import cases
 
 LONG_WORD = "unbroken" * 30
@@ -39,6 +40,7 @@ def test_a_phone_never_scrolls_sideways(page, wide):
     page.emulate(width=360)
     page.open(wide)
     assert overflow() == 0
+    assert page.one(".best td.sure").rect["width"] > 300
     page.follow(".list a")
     assert overflow() == 0
     page.follow(".steps a", "This case across shapes")

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
+
 from support import replies
 from support.binary import CLEAN_ENVIRONMENT, COLOR_SCHEMA, TEAL, cases
 from support.request import ROUTES

@@ -6,6 +6,7 @@ import shlex
 
 import lxml.html
 import pytest
+
 from support import replies
 from support.binary import COLOR_SCHEMA, TEAL, cases
 
@@ -44,9 +45,18 @@ def test_every_cell_shows_the_summarys_counts_and_its_interval(run, provider):
         shown = {link.get("data-outcome"): link.text for link in row.xpath(".//*[@data-count]")}
         assert shown == {name: f"{count} {name}" for name, count in cell["outcomes"].items() if count}
     assert text_at(page, "//tr[@data-mode='prompt'][1]/td[1]") == "75.0% 6/8 40–94%"
-    assert text_at(page, "//li[@data-warning='errors']/span") in [
-        w["text"] for w in result.summary["warnings"]
-    ]
+    (warning,) = [warning["text"] for warning in result.summary["warnings"] if warning["kind"] == "errors"]
+    assert (
+        text_at(page, "//li[@data-warning='errors']/span")
+        == f"{warning} For example: HTTP 500: planted failure"
+    )
+
+
+def test_a_run_that_measured_nothing_says_why_and_ranks_nothing(run, provider):
+    provider.plant(replies.error(401, "Incorrect API key"))
+    page = read_page(run(shapes=["original", "reasoning-first"]))
+    assert "Incorrect API key" in text_at(page, "//*[@id='verdict']")
+    assert page.xpath("//table[@class='best'] | //*[@id='cost']//table") == []
 
 
 def test_the_winner_leads_the_page_and_is_marked_in_words(run, provider):

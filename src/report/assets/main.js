@@ -63,7 +63,7 @@ function followLink() {
 let openedForPrint = [];
 
 addEventListener("beforeprint", () => {
-  openedForPrint = [...document.querySelectorAll("#verdict .group:not([open]), #shapes .group:not([open])")];
+  openedForPrint = [...document.querySelectorAll(".group:not([open], .schema)")];
   for (const details of openedForPrint) details.setAttribute("open", "");
 });
 addEventListener("afterprint", () => {
