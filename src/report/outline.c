@@ -262,6 +262,18 @@ static Str describe_metric_change(Arena *arena, const Member *metric) {
     return buffer_finish(&line, arena);
 }
 
+static bool is_beyond_noise(const Value *change) {
+    return figure_of(change, "low") > 0 || figure_of(change, "high") < 0;
+}
+
+static bool is_notable(const Value *cell) {
+    const Value *metrics = value_get(cell, "metrics");
+    for (size_t index = 0; value_is(metrics, VALUE_OBJECT) && index < metrics->count; index++)
+        if (is_beyond_noise(metrics->members[index].value))
+            return true;
+    return value_count(value_get(cell, "changed")) > 0;
+}
+
 static void add_cell_changes(Arena *arena, StrList *lines, const Value *cell, bool brief) {
     const Value *metrics = value_get(cell, "metrics"), *changed = value_get(cell, "changed");
     StrList parts = {0};
@@ -271,7 +283,8 @@ static void add_cell_changes(Arena *arena, StrList *lines, const Value *cell, bo
         const Member *metric = &metrics->members[index];
         bool differs = fabs(figure_of(metric->value, "difference")) > 1e-9;
         moved |= differs;
-        if ((differs && !brief) || value_is_true(value_get(metric->value, "tested")))
+        if ((brief ? is_beyond_noise(metric->value) : differs) ||
+            value_is_true(value_get(metric->value, "tested")))
             str_list_add(arena, &parts, describe_metric_change(arena, metric));
     }
     if (!moved)
@@ -300,8 +313,7 @@ StrList outline_changes(Arena *arena, const Value *comparison, bool brief) {
     add_named(arena, &lines, "Edited cases", value_get(comparison, "edited_cases"));
     for (size_t index = 0; index < value_count(cells); index++)
         if (!value_is_true(value_get(value_at(cells, index), "regressed")) &&
-            (!brief || value_count(cells) <= FEW_CELLS ||
-             value_count(value_get(value_at(cells, index), "changed"))))
+            (!brief || value_count(cells) <= FEW_CELLS || is_notable(value_at(cells, index))))
             add_cell_changes(arena, &lines, value_at(cells, index), brief);
     return lines;
 }

@@ -28,8 +28,8 @@ const Value *outline_verdicts(Arena *arena, const Value *summary);
 StrList outline_notes(Arena *arena, const Value *summary);
 // A line for each reason why cells were skipped.
 StrList outline_skipped(Arena *arena, const Value *summary);
-// What changed against the baseline, regressions first. `brief` leaves out rates that were not tested and,
-// where there are many cells, those that did not regress and were set up as before.
+// What changed against the baseline, regressions first. `brief` leaves out what moved within its noise:
+// rates that were not tested and, where there are many, cells that were set up as before.
 StrList outline_changes(Arena *arena, const Value *comparison, bool brief);
 
 Str join_texts(Arena *arena, const StrList *texts, const char *joint);

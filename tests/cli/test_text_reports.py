@@ -364,6 +364,17 @@ def test_the_terminal_tells_of_replays_gates_and_the_baseline(run, provider):
     assert junit(new).find(".//testcase[@name='no regression against the baseline']/failure") is not None
 
 
+def test_against_a_baseline_only_changes_beyond_noise_are_printed(run, provider):
+    keys = {"cases": cases(20), "modes": ["prompt", "json", "strict", "tool"]}
+    provider.plant({"color": "red"})
+    run(**keys)
+    provider.plant(replies.refusal(), mode="strict")
+    provider.plant(replies.truncated(), case="c1")
+    changes = " ".join(run("--baseline", "run-1", **keys).out.partition("Against the baseline")[2].split())
+    assert "strict / original" in changes and "refusal 0% to 95.0%" in changes
+    assert "json / original" not in changes and "truncation" not in changes
+
+
 def test_quiet_says_only_why_a_run_did_not_pass(run, provider):
     assert run("--quiet", gates=["pass >= 50%"]).out == ""
     provider.plant({"color": "red"})
