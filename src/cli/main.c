@@ -18,7 +18,7 @@
     /* - */ \
     X(lint) X(reshape) \
     /* - */ \
-    /* X(probe) */ \
+    X(probe) \
     /* - */ \
     X(init) \
     /* - */
