@@ -149,6 +149,12 @@ ERRORS = {
         (400, fault("Function call is missing a thought_signature. This is required for tools to work")),
         (400, fault("Unsupported MIME type: image/tiff")),
         (400, fault("output_config.effort: Input should be 'low' or 'high'")),
+        (400, fault("* GenerateContentRequest.contents[0].parts[0].data: required oneof field 'data'")),
+        (400, fault("messages.0.content.0.image.source: does not match its schema")),
+        (400, fault("Unknown URL schema", param="messages[0].content[0].image_url")),
+        (400, fault("Unknown URL schema", param="input[0].content[0].image_url")),
+        (400, fault(metadata={"flagged_input": None})),
+        (200, fault(code="unsupported_image_media_type")),
         (400, ""),
         (413, fault(type="request_too_large")),
         (200, fault(code="invalid_prompt")),
@@ -158,6 +164,7 @@ ERRORS = {
         (409, fault(type="conflict_error")),
         (500, fault("could not load the schema cache")),
         (502, "<html><title>Gateway down</title></html>"),
+        (503, fault("the content_filter service is unavailable")),
         (529, fault(type="overloaded_error")),
         (200, fault(type="overloaded_error")),
         (200, {"error": "the runner stopped"}),
@@ -196,6 +203,7 @@ ERRORS = {
         (405, ""),
         (400, fault(code="model_not_found")),
         (400, fault("a/b is not a valid model ID")),
+        (400, fault("a/schema-tools-7b is not a valid model ID")),
         (403, fault(code="model_not_found")),
     ],
     "error http retry unserved": [(503, fault("no channel serves it", code="model_not_found"))],
@@ -238,6 +246,7 @@ def test_an_error_is_told_in_one_line(lua, status, body, message):
     ("route", "body", "meaning"),
     [
         (CHAT, {"choices": [{"message": {"content": "a"}}], "error": {}}, "complete"),
+        (CHAT, {"choices": [{"message": {"content": "a"}}], **fault("", code=0, param=None)}, "complete"),
         (CHAT, {"choices": [{"finish_reason": "content_filter"}]}, "filtered"),
         (CHAT, {"choices": [{"message": {"refusal": "No"}, "finish_reason": "length"}]}, "refused"),
         (CHAT, {"choices": [{"message": {"function_call": {"name": "f"}}}]}, "tool_call"),
@@ -288,8 +297,13 @@ def fragment(arguments, name=None, **keys):
             fragment("1]", "f", index=0, id="a"),
             fragment([2], "g", index=1),
         ],
+        [
+            fragment("[", "f", index=0, id=""),
+            fragment("1]", "f", index=0),
+            fragment("[2]", "g", index=0, id=""),
+        ],
     ],
-    ids=["interleaved", "one index for all", "no index", "repeated name"],
+    ids=["interleaved", "one index for all", "no index", "repeated name", "one index and no ids"],
 )
 def test_streamed_calls_are_kept_apart(lua, fragments):
     reply = lua(STREAM_REPLY, CHAT, 200, {}, [*fragments, chunk("tool_calls")])
@@ -297,9 +311,42 @@ def test_streamed_calls_are_kept_apart(lua, fragments):
     assert [(call["name"], call["arguments"]) for call in reply["calls"]] == [("f", "[1]"), ("g", "[2]")]
 
 
+def test_two_streamed_calls_of_one_tool_are_kept_apart_without_ids_or_indexes_that_differ(lua):
+    pieces = ['{"a":{}', "}", "", '{"a":2}']
+    reply = lua(
+        STREAM_REPLY, CHAT, 200, {}, [*(fragment(each, "f", index=0) for each in pieces), chunk("stop")]
+    )
+
+    assert [call["arguments"] for call in reply["calls"]] == ['{"a":{}}', '{"a":2}']
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_broken_event_is_a_network_error_and_never_a_gap_in_the_answer(lua, route):
+    events = events_of(route, body_of(route, text="Some words in several pieces"))
+    for index, event in enumerate(events):
+        if event["data"] != "[DONE]":
+            broken = [*events[:index], {"data": json.dumps(event["data"])[:-3]}, *events[index + 1 :]]
+            assert gist(lua(STREAM_REPLY, route, 200, {}, broken)) == "error network retry", index
+
+
+@pytest.mark.parametrize(
+    ("last", "ending"), [("[DONE]", "value"), ("error: no room", "value: error: no room")]
+)
+def test_an_unfinished_stream_shows_its_last_words(lua, last, ending):
+    reply = lua(STREAM_REPLY, CHAT, 200, {}, [chunk(content="a"), {"data": last}])
+
+    assert reply["error"]["message"] == f"the stream ended before its finish {ending}"
+
+
 def test_streamed_reasoning_details_are_echoed_whole(lua):
     text, sealed = {"type": "reasoning.text", "index": 0}, {"type": "reasoning.encrypted", "data": "x"}
-    pieces = [{**text, "text": "Hm"}, {**text, "text": "m"}, {**text, "signature": "s"}, sealed, sealed]
+    pieces = [
+        {**text, "text": "Hm"},
+        {**text, "text": "m", "data": None},
+        {**text, "signature": "s"},
+        sealed,
+        sealed,
+    ]
     events = [*(chunk(reasoning_details=[piece]) for piece in pieces), fragment("{}", "f"), chunk("stop")]
 
     echoed = lua(STREAM_REPLY, CHAT, 200, {}, events)["turn"]["reasoning_details"]

@@ -1,5 +1,7 @@
 -- What C asks of routes and presets.
 local shapecheck = require("shapecheck")
+local failure = require("shapecheck.routes.failure")
+local wire = require("shapecheck.routes.wire")
 
 local routes = {}
 
@@ -122,6 +124,28 @@ local function dialect_of(target, preset, route)
     return target.dialect or dialect
 end
 
+local function cap_in_params(params, route)
+    for _, path in ipairs(wire.table(route.cap_keys)) do
+        local value = params
+        for key in tostring(path):gmatch("[^.]+") do
+            value = wire.table(value)[key]
+        end
+        if (wire.count(value) or 0) > 0 then
+            return wire.count(value)
+        end
+    end
+    return nil
+end
+
+local function has_own_credentials(target, auth)
+    for name in pairs(target.headers or {}) do
+        if name:lower() == "authorization" or name:lower() == auth.header:lower() then
+            return true
+        end
+    end
+    return false
+end
+
 local function why_no_address(target, preset)
     if target.provider then
         return ("provider `%s` needs a `base_url`, such as %s"):format(target.provider, preset.example_url)
@@ -146,16 +170,19 @@ function routes.resolve(target)
         return nil, mistake
     end
     local url = target.base_url or preset.origin
-    if not url and not target.offline then
+    if not url then
         return nil, why_no_address(target, preset)
     end
-    local base_url, own = address_of(url or "", preset, route, route_name)
+    local base_url, own = address_of(url, preset, route, route_name)
+    local auth = preset.auth or route.auth or BEARER
+    local takes_preset_key = own and not has_own_credentials(target, auth)
     return {
         route = route_name,
         base_url = base_url,
-        api_key_env = target.api_key_env or own and preset.api_key_env or nil,
+        api_key_env = target.api_key_env or takes_preset_key and preset.api_key_env or nil,
         api_key_optional = not target.api_key_env and preset.api_key_optional == true,
-        auth = preset.auth or route.auth or BEARER,
+        auth = auth,
+        max_tokens = cap_in_params(target.params, route),
         dialect = dialect_of(target, preset, route),
         modes = route.modes or EVERY_MODE,
         streams = route.stream ~= nil,
@@ -183,8 +210,7 @@ end
 function routes.reply(route_name, status, headers, body)
     local reply = find(route_name).reply(status, headers or {}, body)
     if reply == nil then
-        local failure = require("shapecheck.routes.failure")
-        if require("shapecheck.routes.wire").failed(status, body) then
+        if wire.failed(status, body) then
             return failure.read(status, headers or {}, body)
         end
         return failure.unreadable(body, "answer that the route can read", { finish = "error" })
@@ -218,8 +244,7 @@ function routes.stream_reply(route_name, status, headers, events)
     end
     local body, first = join(events)
     if body == nil then
-        local message = "the stream ended before its finish value"
-        return { finish = "error", error = { cause = "network", message = message, retry = true } }, first
+        return failure.unfinished(events), first
     end
     return routes.reply(route_name, status, headers, body), first
 end

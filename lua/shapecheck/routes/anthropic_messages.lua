@@ -14,6 +14,7 @@ local route = {
     },
     dialect = "anthropic",
     auth = { header = "x-api-key" },
+    cap_keys = { "max_tokens" },
 }
 
 -- The version that gateways are known to take. The bodies suit 2026-10-21 as well.

@@ -10,6 +10,8 @@ local SEARCHED_BYTES = 2048
 
 local NO_SUCH_ROUTE = { [404] = true, [405] = true, [501] = true }
 local NOT_ALLOWED = { [401] = true, [403] = true, [407] = true }
+-- No model ran, even if the message speaks of a filter.
+local TURNED_AWAY = { [401] = true, [402] = true, [408] = true, [429] = true, [503] = true, [504] = true }
 
 ---An error body, whatever its layout.
 ---@class Fault
@@ -111,9 +113,11 @@ end
 ---@return Finish?
 local function model_outcome(fault)
     local generation = wire.text(fault.fields.failed_generation) or ""
-    if says(fault, signs.TRUNCATED) or generation:find("^max completion tokens reached") then
+    if TURNED_AWAY[fault.status] then
+        return nil
+    elseif says(fault, signs.TRUNCATED) or generation:find("^max completion tokens reached") then
         return "truncated"
-    elseif says(fault, signs.FILTERED) or wire.table(fault.fields.metadata).flagged_input then
+    elseif says(fault, signs.FILTERED) or wire.text(wire.table(fault.fields.metadata).flagged_input) then
         return "filtered"
     elseif says(fault, signs.MISSED) then
         return "miss"
@@ -133,7 +137,10 @@ end
 ---@return "schema"|"mode"|nil
 local function rejection(fault)
     local status = fault.status
-    if status == 400 or status == 422 then
+    -- A model's name, or a key, may hold any of the words.
+    if quota_is_spent(fault) or says(fault, signs.NO_SUCH_MODEL) or says(fault, signs.BAD_KEY) then
+        return nil
+    elseif status == 400 or status == 422 then
         if says(fault, signs.NOT_ABOUT_STRUCTURE) then
             return nil
         end
@@ -160,7 +167,9 @@ end
 ---@return table error a ReplyError without its message
 local function provider_error(fault)
     local status = fault.status
-    if quota_is_spent(fault) then
+    if fault.fields.code == wire.BROKEN_EVENT then
+        return { cause = "network", retry = true }
+    elseif quota_is_spent(fault) then
         return { cause = "quota", stop = true }
     elseif NO_SUCH_ROUTE[status] or (status == 400 or status == 403) and says(fault, signs.NO_SUCH_MODEL) then
         return { cause = "http", stop = true, unserved = true }
@@ -220,7 +229,7 @@ function failure.read(status, headers, body, partial)
         read_model_outcome(reply, fault, message)
         return reply
     end
-    local rejected = not quota_is_spent(fault) and rejection(fault)
+    local rejected = rejection(fault)
     reply.finish = rejected and "rejected" or "error"
     reply.error = rejected and { cause = rejected } or provider_error(fault)
     reply.error.message = message
@@ -249,6 +258,17 @@ function failure.unreadable(body, lacking, reply)
     reply.finish = "error"
     reply.error = { cause = cause, message = message, retry = true }
     return reply
+end
+
+---A stream that ended before its finish value. What it last said in plain words may be the reason.
+---@param events StreamEvent[]
+---@return Reply
+function failure.unfinished(events)
+    local message, last = "the stream ended before its finish value", wire.table(events[#events]).data
+    if type(last) == "string" and not last:find("^%s*[%[{]") then
+        message = message .. ": " .. excerpt(message_of(last))
+    end
+    return { finish = "error", error = { cause = "network", message = message, retry = true } }
 end
 
 return failure

@@ -14,6 +14,7 @@ local route = {
     },
     dialect = "gemini",
     auth = { header = "x-goog-api-key" },
+    cap_keys = { "generationConfig.maxOutputTokens", "generationConfig.max_output_tokens" },
 }
 
 ---@type table<string, Finish>

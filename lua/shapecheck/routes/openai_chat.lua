@@ -6,7 +6,12 @@ local wire = require("shapecheck.routes.wire")
 
 local object = shapecheck.object
 
-local route = { modes = openai.MODES, dialect = "openai", base = openai.base }
+local route = {
+    modes = openai.MODES,
+    dialect = "openai",
+    base = openai.base,
+    cap_keys = { "max_completion_tokens", "max_tokens" },
+}
 
 ---@type table<string, Finish>
 local FINISHES = {
@@ -203,28 +208,42 @@ function route.reply(status, headers, body)
     return reply
 end
 
--- A fragment continues the call with its index. Servers that leave the index out, or give every call
--- the same one, start the next call with a new id or a name.
-local function call_for(joined, fragment, name)
-    local slot = wire.count(fragment.index) or "last"
-    local call, id = joined.call_at[slot], wire.text(fragment.id)
-    local is_next = call and name and call.name and (id and id ~= call.id or not id and slot == "last")
-    if not call or is_next then
-        call = { pieces = {} }
-        joined.calls[#joined.calls + 1] = call
-        joined.call_at[slot] = call
+local function has_whole_arguments(call)
+    local last = call.pieces[#call.pieces] or ""
+    return last:find("[%]}]") ~= nil and shapecheck.json.decode(table.concat(call.pieces)) ~= nil
+end
+
+-- A fragment continues the call with its index. But some servers leave the index out or give every call
+-- the same one, some give no ids, and some repeat the name in every fragment.
+local function starts_next(call, piece)
+    if not piece.name or not call.name then
+        return false
+    elseif piece.id then
+        return piece.id ~= call.id
     end
-    call.id = call.id or id
-    return call
+    return not piece.index or piece.name ~= call.name or piece.arguments ~= nil and has_whole_arguments(call)
 end
 
 local function add_call_fragment(joined, fragment)
     local called = wire.table(fragment["function"])
-    local call = call_for(joined, fragment, wire.text(called.name))
-    call.name = call.name or wire.text(called.name)
-    call.extra_content = call.extra_content or wire.present(fragment.extra_content)
     local arguments = called.arguments
-    wire.collect(call.pieces, type(arguments) == "table" and shapecheck.json.encode(arguments) or arguments)
+    local piece = {
+        index = wire.count(fragment.index),
+        id = wire.text(fragment.id),
+        name = wire.text(called.name),
+        arguments = type(arguments) == "table" and shapecheck.json.encode(arguments) or wire.text(arguments),
+    }
+    local slot = piece.index or "last"
+    local call = joined.call_at[slot]
+    if not call or starts_next(call, piece) then
+        call = { pieces = {} }
+        joined.calls[#joined.calls + 1] = call
+        joined.call_at[slot] = call
+    end
+    call.id = call.id or piece.id
+    call.name = call.name or piece.name
+    call.extra_content = call.extra_content or wire.present(fragment.extra_content)
+    wire.collect(call.pieces, piece.arguments)
 end
 
 local function whole_call(call)
@@ -237,7 +256,7 @@ local function add_detail_fragment(details, fragment)
     local key = type(fragment.summary) == "string" and "summary" or "text"
     local last = details[#details]
     local continues = last and last.fields.type == fragment.type and last.fields.index == fragment.index
-    if not continues or fragment.data then
+    if not continues or wire.text(fragment.data) then
         last = { fields = object(), pieces = {}, key = key }
         details[#details + 1] = last
     end

@@ -9,7 +9,11 @@ signs.STATUS_OF_CODE = {
     invalid_image = 400,
     invalid_image_format = 400,
     invalid_base64_image = 400,
+    invalid_image_mode = 400,
     invalid_image_url = 400,
+    empty_image_file = 400,
+    unsupported_image_media_type = 400,
+    image_file_too_large = 400,
     image_parse_error = 400,
     image_too_large = 400,
     image_too_small = 400,
@@ -84,7 +88,7 @@ signs.NO_SUCH_MODEL = {
     "unknown model",
 }
 
--- A request that is too long, or whose earlier turns are wrong, may name tools or a schema in passing.
+-- A request that is too long, or has a fault in one of its messages, may name tools or a schema in passing.
 signs.NOT_ABOUT_STRUCTURE = {
     "context[ _]length",
     "context[ _]size",
@@ -94,7 +98,9 @@ signs.NOT_ABOUT_STRUCTURE = {
     "thought_signature",
     "tool_result",
     "tool_call_id",
-    "model_not_found",
+    "%f[%w_]messages[%[.]%d",
+    "%f[%w_]contents%[%d",
+    "%f[%w_]input%[%d",
     "^max_[%a_]*tokens ",
     "^temperature ",
     "^top_p ",

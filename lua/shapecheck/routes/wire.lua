@@ -6,6 +6,9 @@ local wire = {}
 -- The name of the answer's tool, and of its format.
 wire.ANSWER = "answer"
 
+-- The code of an error that no provider reported: the stream itself was damaged.
+wire.BROKEN_EVENT = "shapecheck_broken_event"
+
 local NOTHING = {}
 
 ---For reading only: anything but an array or an object has no items and no keys.
@@ -163,23 +166,35 @@ function wire.settle(reply, finish)
     return reply
 end
 
----The error that a body holds. Some servers put an empty one in every reply.
+local function is_blank(fault)
+    for _, value in pairs(fault) do
+        if wire.present(value) and value ~= "" and value ~= 0 then
+            return false
+        end
+    end
+    return true
+end
+
+---The error that a body holds. Some servers put one with nothing in it in every reply.
 ---@param body Json
 ---@return Json
 function wire.error_in(body)
     local fault = wire.table(body).error
     if type(fault) == "table" then
-        return shapecheck.json.encode(fault):len() > 2 and fault or nil
+        return not is_blank(fault) and fault or nil
     end
     return wire.text(fault)
 end
 
+---Reading past a broken event would lose a piece of the answer, and blame the model for the gap.
 ---@param event StreamEvent
 ---@return Json
 function wire.event_error(event)
     local data = event.data
     if event.event == "error" or wire.table(data).type == "error" then
         return wire.error_in(data) or wire.error_in({ error = data }) or "the stream ended with an error"
+    elseif type(data) == "string" and data:find("^%s*{") then
+        return { code = wire.BROKEN_EVENT, message = "an event of the stream is cut short, or is broken JSON" }
     end
     return wire.error_in(data) or wire.error_in(wire.table(data)[1])
 end
