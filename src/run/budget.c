@@ -30,7 +30,10 @@ void budget_settle(Budget *budget, double most, const Price *price, const Turn *
     if (isnan(budget->cap))
         return;
     double cost = price_of(price, turn->reply.usage);
-    bool was_turned_away = turn->status >= 300 || failure == HTTP_UNREACHABLE || failure == HTTP_UNTRUSTED;
+    // An error status may also report what a model wrote, which is paid for.
+    bool no_model_ran = turn->reply.finish == FINISH_ERROR || turn->reply.finish == FINISH_REJECTED;
+    bool was_turned_away =
+        (turn->status >= 300 && no_model_ran) || failure == HTTP_UNREACHABLE || failure == HTTP_UNTRUSTED;
     if (isnan(cost))
         cost = was_turned_away ? 0 : most;
     budget->spent += cost;

@@ -188,6 +188,10 @@ static bool resolve(Loading *loading, const Value *entry, const Filled *address,
     for (size_t index = 0; index < COUNT_OF(keys); index++)
         if (texts[index].data)
             value_set(&loading->scratch, request, keys[index], value_string(&loading->scratch, texts[index]));
+    if (given(entry, "headers"))
+        value_set(&loading->scratch, request, "headers", given(entry, "headers"));
+    if (target->params)
+        value_set(&loading->scratch, request, "params", target->params);
     ScriptResult result =
         SCRIPT_CALL(loading->suite->script, arena, "shapecheck.host.routes:resolve", request);
     return loading_result(loading, result, target->span, &target->access);

@@ -9,7 +9,10 @@
 #define ANSWER_DESCRIPTION "Give the final answer."
 
 long asking_max_tokens(const Asking *asking) {
-    return asking->test_case->max_tokens ? asking->test_case->max_tokens : asking->cell->target->max_tokens;
+    const Target *target = asking->cell->target;
+    bool set_by_params = value_get(target->access, "max_tokens") != NULL;
+    return asking->test_case->max_tokens && !set_by_params ? asking->test_case->max_tokens
+                                                           : target->max_tokens;
 }
 
 static ScriptResult build_prompt(Arena *arena, const Asking *asking) {

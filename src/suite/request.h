@@ -17,6 +17,7 @@ typedef struct Request {
     Str body;
 } Request;
 
+// The cap that the request really carries: that of `params`, else the case's, else the target's.
 long asking_max_tokens(const Asking *asking);
 
 // `turns` is the loop so far, or NULL. Returns why it failed, which is a script's fault, or STR_NONE.

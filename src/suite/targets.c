@@ -168,6 +168,7 @@ static bool add_target(TargetReader *reader, const Value *entry, const Value *mo
     if (target.stream && !value_is_true(value_get(target.access, "streams")))
         return problem_set(loading->problem, given(entry, "stream")->span,
                            "the route `%s` has no `stream` function", target.route.data);
+    target.max_tokens = (long)value_as_integer(value_get(target.access, "max_tokens"), target.max_tokens);
     target.name = target_name(loading->arena, entry, &target);
     reader->has_default_name[suite->target_count] = !given(entry, "name");
     suite->targets =

@@ -7,6 +7,7 @@ import pytest
 
 from support import replies
 from support.binary import TEAL, cases
+from support.request import CHAT, GEMINI, MESSAGES, RESPONSES
 
 # A token out costs 0.001, and one in a tenth of that.
 PRICE = {"input": 100, "output": 1000, "cached": 10}
@@ -41,6 +42,36 @@ def test_a_reply_that_reports_no_tokens_counts_as_the_most_it_could_cost(run, pr
         max_tokens=300,
     )
     assert (result.code, len(provider.requests)) == (3, 3)
+
+
+@pytest.mark.parametrize(("code", "sent"), [("tool_use_failed", 3), ("invalid_value", 9)])
+def test_an_error_status_counts_against_the_cap_when_a_model_ran(run, provider, code, sent):
+    provider.plant(replies.error(400, code=code))
+    target = provider.target(price={"input": 0, "output": 1000})
+    run("--max-cost", 1, targets=[target], cases=cases(9), max_tokens=300)
+    assert len(provider.requests) == sent
+
+
+@pytest.mark.parametrize(
+    ("route", "params"),
+    [
+        (CHAT, {"max_completion_tokens": 9000}),
+        (CHAT, {"max_completion_tokens": None, "max_tokens": 9000}),
+        (RESPONSES, {"max_output_tokens": 9000}),
+        (MESSAGES, {"max_tokens": 9000}),
+        (GEMINI, {"generationConfig": {"maxOutputTokens": 9000}}),
+    ],
+)
+def test_a_token_cap_in_params_is_the_one_that_bounds_cost_and_shows_truncation(run, provider, route, params):
+    provider.plant(replies.text('{"color": "te', usage=(10, 5000)))
+    target = provider.target(route, params=params, price={"input": 0, "output": 1000})
+    keys = {"targets": [target], "cases": cases("plain") + cases("own", max_tokens=50)}
+    assert "2 calls, costing at most 18" in run("--dry-run", **keys).out
+    assert (run("--max-cost", 8, **keys).code, provider.requests) == (3, [])
+
+    result = run(**keys)
+    assert [request.max_tokens for request in provider.requests] == [9000] * 2
+    assert [(each["max_tokens"], each["outcome"]) for each in result.samples] == [(9000, "malformed")] * 2
 
 
 def test_several_suites_share_the_cap(shapecheck, provider):

@@ -188,7 +188,7 @@ def test_a_presets_key_goes_only_to_its_own_address(lua, name, address, gets_key
         ({"provider": "openai", "model": "ft:gpt-4.1:team::1"}, "openai-fine-tuned"),
         ({"provider": "openai", "model": "ft:gpt-4.1:team::1", "dialect": "openai"}, "openai"),
         ({"provider": "vllm", "model": "ft:mine"}, "none"),
-        ({"route": MESSAGES, "offline": True}, "anthropic"),
+        ({"route": MESSAGES, "base_url": "http://127.0.0.1:1"}, "anthropic"),
     ],
 )
 def test_the_dialect_is_the_targets_or_the_presets_or_the_routes(lua, target, dialect):
@@ -222,3 +222,22 @@ def test_quirks_apply_at_any_address(run, provider):
     assert [name for name in names if "max_tokens" in bodies[name]] == names[1:]
     assert [name for name in names if "max_completion_tokens" in bodies[name]] == ["openai"]
     assert [name for name in names if bodies[name]["tool_choice"] == "required"] == ["llamacpp"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "variable"),
+    [
+        ({"headers": {"X-Team": "a"}}, "AZURE_OPENAI_API_KEY"),
+        ({"headers": {"authorization": "Bearer ${ENTRA_TOKEN}"}}, None),
+        ({"headers": {"API-Key": "${OTHER_KEY}"}}, None),
+        ({"headers": {"Authorization": "Bearer ${ENTRA_TOKEN}"}, "api_key_env": "NAMED"}, "NAMED"),
+    ],
+)
+def test_a_target_with_credentials_of_its_own_needs_no_key_of_the_presets(shapecheck, keys, variable):
+    target = {"provider": "azure", "model": "m", "base_url": AZURE, **keys}
+    lines = shapecheck("run", shapecheck.suite(targets=[target]), "--dry-run").out.splitlines()
+
+    assert f"POST {AZURE}/openai/v1/chat/completions" in lines
+    assert [line for line in lines if line.startswith("api-key")] == (
+        [f"api-key: ${{{variable}}}"] if variable else []
+    )

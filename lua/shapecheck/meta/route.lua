@@ -11,6 +11,7 @@
 ---@field dialect? string whose rules apply when neither the target nor its preset says
 ---@field auth? Auth by default `Authorization: Bearer`
 ---@field base? fun(base_url: string): string makes a user's address, less any query and last slash, ready for `path`
+---@field cap_keys? string[] where a body holds its token cap, as `a.b`, so that one set by `params` is known
 
 ---@class ModeRules
 ---@field fitted? boolean the provider enforces the schema, so it is fitted to the dialect
@@ -139,15 +140,17 @@
 ---@field base_url? string
 ---@field api_key_env? string
 ---@field dialect? string
----@field offline? boolean nothing will be sent, so no address is needed
+---@field headers? table<string, Json> as written
+---@field params? Json
 
 ---How to reach a target: its own keys over its preset's over its route's.
 ---@class Access
 ---@field route string
 ---@field base_url string ready for a route's path
----@field api_key_env? string the preset's, only at the preset's own address, unless the target names one
+---@field api_key_env? string the preset's, only at the preset's own address and with no header in its place, unless the target names one
 ---@field api_key_optional boolean
 ---@field auth Auth
+---@field max_tokens? integer the cap that `params` sets, which replaces every other
 ---@field dialect? string
 ---@field modes table<Mode, ModeRules>
 ---@field streams boolean the route has `stream`
