@@ -12,7 +12,20 @@ static void close_recording(void *context) {
     Recording *recording = context;
     if (recording->run)
         stored_run_close(recording->run);
-    recording->run = NULL;
+    if (recording->reused)
+        stored_run_close(recording->reused);
+    recording->run = recording->reused = NULL;
+}
+
+// A run that stopped under `--reuse` has yet to take the rest of those replies. If they are gone, they
+// are sent for.
+static void reopen_reused(Execution *execution, const Value *stored) {
+    const Value *folder = value_get(stored, "reuse_of");
+    if (!value_is(folder, VALUE_STRING))
+        return;
+    value_set(execution->arena, execution->manifest, "reuse_of", value_copy(execution->arena, folder));
+    Problem ignored = {0};
+    execution->recording.reused = stored_run_open(folder->text.data, &ignored);
 }
 
 static bool open_recording(Execution *execution, Problem *problem) {
@@ -30,11 +43,13 @@ static bool open_recording(Execution *execution, Problem *problem) {
     if (!execution->recording.run)
         return false;
     arena_defer(arena, close_recording, &execution->recording);
-    if (options->recording_use == RECORDING_REPLAY)
-        value_set(arena, execution->manifest, "replay_of", value_cstring(arena, options->recording));
-    if (!resumes)
+    if (!resumes) {
+        const char *key = options->recording_use == RECORDING_REPLAY ? "replay_of" : "reuse_of";
+        value_set(arena, execution->manifest, key, value_cstring(arena, options->recording));
         return true;
+    }
     const Value *stored = stored_run_manifest(execution->recording.run);
+    reopen_reused(execution, stored);
     value_set(arena, execution->manifest, "started", value_copy(arena, value_get(stored, "started")));
     return manifest_check_same_plan(arena, stored, execution->manifest, problem);
 }

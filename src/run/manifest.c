@@ -158,6 +158,16 @@ static const Value *describe_case(Builder *builder, size_t index) {
     return fields.object;
 }
 
+// These decide a loop's later requests, which a cell's first one does not show.
+static void note_tool_loop(Builder *builder) {
+    const Suite *suite = builder->plan->suite;
+    for (const Tool *tool = suite->tools; tool < suite->tools + suite->tool_count; tool++)
+        if (tool->result)
+            json_write(&builder->questions, tool->result);
+    if (suite->tool_count)
+        buffer_format(&builder->questions, " %d", suite->max_turns);
+}
+
 static void add_plan(Builder *builder, Fields manifest) {
     Arena *arena = builder->arena;
     const Plan *plan = builder->plan;
@@ -172,6 +182,7 @@ static void add_plan(Builder *builder, Fields manifest) {
     }
     for (size_t i = 0; i < plan->case_count; i++, arena_reset(&builder->scratch))
         value_push(arena, cases, describe_case(builder, i));
+    note_tool_loop(builder);
     fields_add_text(manifest, "plan", digest_hex(arena, buffer_view(&builder->questions)));
     fields_add(manifest, "gates", plan->gates);
     fields_add(manifest, "targets", targets);
@@ -210,6 +221,7 @@ Value *manifest_build(Arena *arena, const Plan *plan, const Secrets *secrets) {
     fields_add(manifest, "finished", NULL);
     fields_add(manifest, "stopped", NULL);
     fields_add(manifest, "replay_of", NULL);
+    fields_add(manifest, "reuse_of", NULL);
     add_settings(manifest, plan);
 
     Builder builder = {.arena = arena,
@@ -270,7 +282,7 @@ static Str describe_change(Arena *arena, const Value *stored, const Value *plann
         if (place)
             return str_format(arena, "the `%s` of %s %zu differs", key, parts[i].entry, place);
     }
-    return STR("the requests differ");
+    return STR("the requests, a tool's `result` or `max_turns` differ");
 }
 
 bool manifest_check_same_plan(Arena *arena, const Value *stored, const Value *planned, Problem *problem) {

@@ -4,7 +4,7 @@
 #include "run/secrets.h"
 #include "suite/plan.h"
 
-// With `command` and `replay_of` null, for the caller to set.
+// With `command`, `replay_of` and `reuse_of` null, for the caller to set.
 Value *manifest_build(Arena *arena, const Plan *plan, const Secrets *secrets);
 bool manifest_write(const char *folder, const Value *manifest, Problem *problem);
 

@@ -96,6 +96,7 @@ static void add_response(Fields exchange, const Sample *sample, const Turn *turn
     else
         fields_add_text(exchange, "response_base64", base64_encode(exchange.arena, response));
     fields_add_if_true(exchange, "streamed", turn->streamed);
+    fields_add_if_true(exchange, "redacted", turn->redacted);
 }
 
 static const Value *describe_turn(Arena *arena, const Sample *sample, const Turn *turn) {
@@ -126,6 +127,7 @@ Turn record_read_turn(Arena *arena, const Value *exchange) {
         .status = (int)value_as_integer(value_get(exchange, "status"), 0),
         .headers = value_get(exchange, "headers"),
         .response = response.data ? response : STR(""),
+        .redacted = value_is_true(value_get(exchange, "redacted")),
         .failure = {value_text(value_get(failure, "cause")), value_text(value_get(failure, "message"))},
         .unserved = value_is_true(value_get(failure, "unserved")),
         .attempts = (long)value_as_integer(value_get(exchange, "attempts"), 0),

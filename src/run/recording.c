@@ -117,8 +117,21 @@ static bool find_turn(const Recording *recording, const Sample *sample, const Va
     if (recording->use == RECORDING_REUSE)
         stored.results = NULL;
     *turn = sample_turn_from_copy(sample, &stored);
-    return recording->use == RECORDING_REPLAY || turn->reply.finish != FINISH_ERROR ||
-           str_is(turn->reply.error.cause, "script");
+    // A reply that a user's route failed on was paid for, unless its status says otherwise.
+    bool awaits_mending = turn->status < 300 && str_is(turn->reply.error.cause, "script");
+    return recording->use == RECORDING_REPLAY || turn->reply.finish != FINISH_ERROR || awaits_mending;
+}
+
+// The first score is of the answer as it came. Where a secret was then hidden in it, another score may be
+// due to that alone.
+static bool is_spoilt_by_hiding(const Sample *sample, const Value *line) {
+    static const char *const scores[] = {"outcome", "cause", "leaves"};
+    if (!sample->judgement || !sample->turn_count || !sample->turns[sample->turn_count - 1].redacted)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(scores); i++)
+        if (!value_equal(value_get(line, scores[i]), value_get(sample->judgement, scores[i])))
+            return true;
+    return false;
 }
 
 const Value *recording_serve(const Recording *recording, Sample *sample) {
@@ -127,12 +140,20 @@ const Value *recording_serve(const Recording *recording, Sample *sample) {
     bool is_replay = recording->use == RECORDING_REPLAY;
     Str why = STR_NONE;
     const Value *line = find_line(recording, sample, &why);
+    if (!line && recording->reused) {
+        recording_serve(&(Recording){recording->reused, RECORDING_REUSE}, sample);
+        return NULL;
+    }
     if (!line)
         why = str_format(sample->arena, "the recording has %s", why.data);
     Turn turn;
     while (line && !sample->judgement && find_turn(recording, sample, line, &turn, is_replay ? &why : NULL)) {
         sample->first = value_is_true(value_get(line, "first"));
         sample_accept(sample, &turn);
+    }
+    if (is_spoilt_by_hiding(sample, line)) {
+        sample_restart(sample);
+        why = STR("the stored answer has a secret hidden in it, and now scores differently");
     }
     if (is_replay && !sample->judgement)
         sample_fail(sample, "replay-miss", why);
@@ -143,5 +164,7 @@ bool recording_has_reply(const Recording *recording, const Sample *sample) {
     Str missing;
     Turn turn;
     const Value *line = recording->run ? find_line(recording, sample, &missing) : NULL;
+    if (!line && recording->reused)
+        return recording_has_reply(&(Recording){recording->reused, RECORDING_REUSE}, sample);
     return line && find_turn(recording, sample, line, &turn, NULL);
 }

@@ -12,10 +12,11 @@ typedef enum RecordingUse {
 typedef struct Recording {
     StoredRun *run; // NULL when there is none
     RecordingUse use;
+    StoredRun *reused; // when resuming: the run that this one was reusing, or NULL
 } Recording;
 
 // Takes a sample that has just begun as far as the stored replies go. A replay always ends it.
-// Returns the stored line, in the sample's arena, or NULL.
+// Returns the line of `run`, in the sample's arena, or NULL.
 const Value *recording_serve(const Recording *recording, Sample *sample);
 
 // Whether a reply that is no error is stored for the request of a sample that has just begun.

@@ -85,15 +85,22 @@ static void build_request(Sample *sample) {
         sample->digest = digest_hex(sample->arena, sample->request.body);
 }
 
+void sample_restart(Sample *sample) {
+    sample->first = false;
+    sample->turn_count = 0;
+    sample->echoes = value_array(sample->arena);
+    sample->calls_made = value_array(sample->arena);
+    sample->judgement = NULL;
+    build_request(sample);
+}
+
 void sample_begin(Sample *sample, Arena *arena, const Plan *plan, SampleAddress address,
                   const Secrets *secrets) {
     *sample = (Sample){.arena = arena,
                        .secrets = secrets,
                        .address = address,
-                       .asking = plan_asking(plan, &plan->cells[address.cell], address.test_case),
-                       .echoes = value_array(arena),
-                       .calls_made = value_array(arena)};
-    build_request(sample);
+                       .asking = plan_asking(plan, &plan->cells[address.cell], address.test_case)};
+    sample_restart(sample);
 }
 
 static bool calls_answer(const Question *question, const Reply *reply) {

@@ -14,6 +14,7 @@ typedef struct Turn {
     const Value *headers;
     Str response;
     bool streamed;
+    bool redacted;      // the model said a secret, so what is stored is not quite what it said
     ReplyError failure; // `cause` and `message` are set when no whole reply came
     bool unserved;
     long attempts;
@@ -44,6 +45,8 @@ typedef struct Sample {
 
 void sample_begin(Sample *sample, Arena *arena, const Plan *plan, SampleAddress address,
                   const Secrets *secrets);
+// Forgets every turn, so that its first request awaits a reply again.
+void sample_restart(Sample *sample);
 
 // Each makes a turn for the request that awaits a reply, read by the route but not yet accepted.
 Turn sample_turn_from_response(const Sample *sample, const HttpResponse *response);

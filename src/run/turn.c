@@ -60,6 +60,11 @@ static size_t read_reply(const Sample *sample, Turn *turn) {
                     turn->headers, body ? body : value_string(arena, turn->response));
     turn->reply = read.status == SCRIPT_OK ? reply_from_value(arena, read.value)
                                            : reply_from_failure(STR("script"), read.fault);
+    // The first turn had the same schema and mode, and was taken.
+    if (turn->reply.finish == FINISH_REJECTED && sample->turn_count > 0) {
+        turn->reply.finish = FINISH_ERROR;
+        turn->reply.error.cause = STR("http");
+    }
     turn->unserved = value_is_true(value_get(value_get(read.value, "error"), "unserved"));
     long long first = value_as_integer(read.second, 0);
     return first >= 1 && (size_t)first <= events.count ? events.items[first - 1].end : 0;
@@ -119,7 +124,8 @@ Turn sample_turn_from_response(const Sample *sample, const HttpResponse *respons
     for (size_t i = 0; first_output && i < response->arrival_count && isnan(turn.first_token_ms); i++)
         if (response->arrivals[i].length >= first_output)
             turn.first_token_ms = fmin(milliseconds(response->arrivals[i].seconds), turn.latency_ms);
-    if (turn.streamed && says_secret(sample, &turn.reply))
+    turn.redacted = says_secret(sample, &turn.reply);
+    if (turn.streamed && turn.redacted)
         join_stream(sample, &turn);
     return turn;
 }

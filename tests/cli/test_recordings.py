@@ -4,6 +4,7 @@ import collections
 import json
 import random
 import resource
+import shutil
 import signal
 import threading
 import time
@@ -122,6 +123,49 @@ def test_reuse_does_not_serve_an_error_that_came_with_status_200(run, provider):
     assert run("--reuse", first.folder, retries=0).outcomes() == {"c1": "pass"}
 
 
+def test_a_run_that_stopped_under_reuse_pays_for_nothing_twice_when_resumed(run, provider):
+    provider.plant(replies.answer(TEAL, usage=(0, 100)))
+    target = provider.target(price={"input": 0, "output": 1000}, concurrency=1)
+    keys = {"targets": [target], "cases": cases(6), "max_tokens": 100}
+    first = run(**keys)
+    keys["modes"] = ["strict", "tool"]
+    assert run("--reuse", first.folder, "--max-cost", 0.25, out="second", **keys).code == 3
+    assert "4 calls (8 more stored)" in run("--resume", "--dry-run", out="second", **keys).out
+    resumed = run("--resume", out="second", **keys)
+
+    assert (resumed.code, resumed.summary["outcomes"]["pass"], len(provider.requests)) == (0, 12, 12)
+    shutil.rmtree(first.folder)
+    assert (run("--resume", out="second", **keys).code, len(provider.requests)) == (0, 12)
+
+
+@pytest.mark.parametrize("stream", [False, True], ids=["plain", "streamed"])
+def test_hiding_a_secret_in_a_stored_answer_never_changes_its_score(run, provider, stream):
+    said = {"color": "aquamarine"}
+    provider.plant(said)
+    keys = {
+        "targets": [provider.target(headers={"X-Team": "${TEAM}"}, stream=stream)],
+        "cases": cases("matters", expect=said) + cases("harmless", expect=RED),
+        "env": {"TEAM": "aquamarine"},
+    }
+    scores = {"matters": "pass", "harmless": "wrong/expect"}
+    assert run(out="run", **keys).outcomes() == scores
+    assert run("--replay", "run", **keys).outcomes() == {**scores, "matters": "error/replay-miss"}
+    assert run("--resume", out="run", **keys).outcomes() == scores
+    assert [request.case for request in provider.requests[2:]] == ["matters"]
+
+
+def test_resume_sends_again_after_an_error_status_that_a_users_route_failed_on(run, provider):
+    route = """return { routes = { mine = {
+        request = function() return { path = "/mine", body = { model = "m" } } end,
+        reply = function(_, _, body) return { finish = "complete", text = body.output.text } end,
+    } } }"""
+    keys = {"targets": [provider.target("mine")], "lua": route, "out": "run"}
+    provider.plant(replies.raw({"message": "try later"}, 503))
+    assert run(**keys).outcomes() == {"c1": "error/script"}
+    provider.plant(replies.raw({"output": {"text": json.dumps(TEAL)}}))
+    assert run("--resume", **keys).outcomes() == {"c1": "pass"}
+
+
 def test_a_replay_uses_the_stored_tool_results(run, provider):
     provider.plant(replies.calls(("count", {})), TEAL)
     live = run(lua=COUNTER)
@@ -154,6 +198,18 @@ def test_resume_refuses_a_changed_plan(run, provider, change, reason):
     result = run("--resume", out="run", **change)
     assert (result.code, result.text("samples.jsonl"), len(provider.requests)) == (2, before, 1)
     assert f"cannot resume, since the plan has changed: {reason}" in result.err
+
+
+@pytest.mark.parametrize(("result", "max_turns"), [(2, 8), (1, 1)])
+def test_resume_refuses_a_change_to_the_later_turns_of_a_loop(run, provider, result, max_turns):
+    def tools(result):
+        return {"count": {"parameters": {"type": "object"}, "result": result}}
+
+    provider.plant(replies.calls(("count", {})), TEAL)
+    before = run(out="run", tools=tools(1)).samples
+    refused = run("--resume", out="run", tools=tools(result), max_turns=max_turns)
+    assert (refused.code, refused.samples) == (2, before)
+    assert "a tool's `result` or `max_turns` differ" in refused.err
 
 
 def test_resume_drops_a_torn_last_line(run, provider):

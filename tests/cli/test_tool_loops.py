@@ -230,6 +230,12 @@ def test_expected_calls_must_be_made_and_none_means_none(run, provider):
     }
 
 
+def test_a_schema_that_the_first_turn_took_is_not_rejected_in_a_later_one(run, provider):
+    provider.plant(replies.calls(("paint", DOOR)), replies.error(400, "a result of the tools is invalid"))
+
+    assert run(tools=TOOLS).outcomes() == {"c1": "error/http"}
+
+
 def test_a_paused_reply_is_continued(run, provider):
     provider.plant(replies.text("Searching", raw_finish="pause_turn"), TEAL)
     result = run(targets=[provider.target(MESSAGES)])
