@@ -11,12 +11,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/resource.h>
 
 #define LONGEST_CONNECT_SECONDS 30L
 // Signals and deadlines are noticed within this.
 #define LONGEST_POLL_SECONDS 0.1
 // Being away for longer means that a script held the loop up, which is not the server's fault.
 #define HELD_UP_SECONDS 0.25
+// A reply is timed when it is noticed, so other work must pause this often.
+#define LONGEST_ABSENCE_SECONDS 0.005
 // Arrivals closer than this are one.
 #define ARRIVAL_STEP_SECONDS 0.001
 
@@ -289,6 +292,14 @@ void http_wait(HttpClient *client, double seconds) {
     end_overdue(client);
 }
 
+void http_keep_up(HttpClient *client) {
+    if (!client->multi || clock_seconds() - client->last_active < LONGEST_ABSENCE_SECONDS)
+        return;
+    set_deadlines(client);
+    perform(client);
+    end_overdue(client);
+}
+
 bool http_take(HttpClient *client, HttpResponse *response) {
     Transfer *transfer = client->ready;
     if (!transfer)
@@ -304,6 +315,10 @@ bool http_take(HttpClient *client, HttpResponse *response) {
 }
 
 HttpClient *http_open(void) {
+    // Each request in flight may need a socket, and the usual soft limit is 1,024 open files.
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     HttpClient *client = memory_new(1, sizeof *client);
     client->ready_end = &client->ready;
     return client;

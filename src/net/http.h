@@ -48,6 +48,8 @@ void http_close(HttpClient *client);
 void http_send(HttpClient *client, const HttpRequest *request, Arena *arena);
 // Makes progress, and returns when a response is ready, after `seconds`, or soon after a signal.
 void http_wait(HttpClient *client, double seconds);
+// Makes progress without waiting. Call it between pieces of other work, which would else count as latency.
+void http_keep_up(HttpClient *client);
 // False when no response is ready.
 bool http_take(HttpClient *client, HttpResponse *response);
 

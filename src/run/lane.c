@@ -1,6 +1,7 @@
 #include "run/lane.h"
 
 #include "base/clock.h"
+#include "base/limits.h"
 
 #include <math.h>
 
@@ -63,6 +64,16 @@ void lane_send(Job *job, HttpClient *client) {
     http_send(client, &http, &job->arena);
 }
 
+static double asked_delay(const Turn *turn) {
+    return fmax(pace_asked_delay(turn->headers), turn->reply.error.after);
+}
+
+// Such as a day's limit, which would keep every sample waiting through all its retries, in vain.
+static bool is_limited_for_long(const Lane *lane, const Turn *turn) {
+    return turn->reply.error.throttled &&
+           asked_delay(turn) > LIMIT_RETRY_DELAY_SECONDS * fmax(lane->target->retries, 1);
+}
+
 double lane_note_attempt(Job *job, const HttpResponse *response, const Turn *turn) {
     Lane *lane = job->lane;
     const ReplyError *error = &turn->reply.error;
@@ -72,24 +83,48 @@ double lane_note_attempt(Job *job, const HttpResponse *response, const Turn *tur
     lane->most_input = fmax(lane->most_input, turn->reply.usage.input);
     if (response->status)
         lane->last_answer = now;
-    if (!failed || error->stop)
+    if (!failed || error->stop || is_limited_for_long(lane, turn))
         return NAN;
 
-    double asked = fmax(pace_asked_delay(response->headers), error->after);
-    double delay = pace_delay(&lane->pace, (int)job->attempts, asked);
+    double delay = pace_delay(&lane->pace, (int)job->attempts, asked_delay(turn));
     if (error->throttled)
         pace_slow_down(&lane->pace, job->started, now, now + delay);
     return error->retry && job->attempts <= lane->target->retries ? delay : NAN;
 }
 
-bool lane_stop_if_hopeless(Lane *lane, const HttpResponse *response, const Turn *turn) {
+void lane_note_turn(Lane *lane, const Turn *turn) {
+    if (turn->reply.finish == FINISH_ERROR)
+        return;
+    lane->has_served = true;
+    lane->barred_case = NULL;
+}
+
+// A firewall may forbid one prompt, and a gateway may find no model for one image. Stopping at such a case
+// would also stop every `--resume` there.
+static bool bars_one_case(const Job *job, const Turn *turn) {
+    Lane *lane = job->lane;
+    const Case *test_case = job->sample.asking.test_case;
+    if (!lane->has_served || (turn->status != 403 && turn->status != 404))
+        return false;
+    if (!lane->barred_case)
+        lane->barred_case = test_case;
+    return lane->barred_case == test_case;
+}
+
+bool lane_stop_if_hopeless(const Job *job, const HttpResponse *response, const Turn *turn) {
+    Lane *lane = job->lane;
     bool is_down = response->failure == HTTP_UNREACHABLE &&
                    (lane->last_answer == 0 || clock_seconds() - lane->last_answer > LONGEST_OUTAGE_SECONDS);
-    if (lane->stop || turn->reply.finish != FINISH_ERROR || !(turn->reply.error.stop || is_down))
+    const ReplyError *error = &turn->reply.error;
+    bool is_limited = is_limited_for_long(lane, turn);
+    if (lane->stop || turn->reply.finish != FINISH_ERROR || !(error->stop || is_down || is_limited) ||
+        bars_one_case(job, turn))
         return false;
     Turn *stop = new_unsent_turn(lane->arena);
-    stop->failure.cause = str_copy(lane->arena, turn->reply.error.cause);
-    stop->failure.message = str_copy(lane->arena, turn->reply.error.message);
+    stop->failure.cause = str_copy(lane->arena, error->cause);
+    stop->failure.message = is_limited ? str_format(lane->arena, "%.*s (it asks for a wait of %.0f s)",
+                                                    STR_ARG(error->message), asked_delay(turn))
+                                       : str_copy(lane->arena, error->message);
     stop->unserved = turn->unserved;
     lane->stop = stop;
     return true;

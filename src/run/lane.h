@@ -27,9 +27,11 @@ typedef struct Lane {
     Job *jobs; // as many as the target's concurrency
     size_t job_count, busy_count;
 
-    const Turn *stop;   // once no request to the target can succeed: what each sample gets in its place
-    double last_answer; // 0 until the server has answered
-    double most_input;  // tokens, of any one request
+    const Turn *stop;        // once no request to the target can succeed: what each sample gets in its place
+    double last_answer;      // 0 until the server has answered
+    double most_input;       // tokens, of any one request
+    bool has_served;         // some reply was no error
+    const Case *barred_case; // the one case that got a 403 or 404 since the last such reply
 } Lane;
 
 // For the plan's cells from `first_cell` that share its target.
@@ -43,5 +45,7 @@ void lane_close_opening(Lane *lane, Opening *opening, const Turn *turn);
 void lane_send(Job *job, HttpClient *client);
 // Notes how an attempt ended. Returns the seconds until the next, or NaN when the turn is over.
 double lane_note_attempt(Job *job, const HttpResponse *response, const Turn *turn);
+// Notes how a turn ended, whether it was sent or stored.
+void lane_note_turn(Lane *lane, const Turn *turn);
 // Stops the target if this last attempt shows that nothing more can succeed; true if it did.
-bool lane_stop_if_hopeless(Lane *lane, const HttpResponse *response, const Turn *turn);
+bool lane_stop_if_hopeless(const Job *job, const HttpResponse *response, const Turn *turn);

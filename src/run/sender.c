@@ -106,6 +106,7 @@ static void finish(Sender *sender, Job *job) {
 
 static void end_turn(Sender *sender, Job *job, Turn *turn) {
     turn->attempts = job->attempts;
+    lane_note_turn(job->lane, turn);
     if (job->opening)
         lane_close_opening(job->lane, job->opening, turn);
     job->opening = NULL;
@@ -124,6 +125,8 @@ static void begin(Sender *sender, Job *job, SampleAddress address) {
     job->lane->busy_count++;
     sample_begin(sample, &job->arena, sending->plan, address, sending->secrets);
     job->stored_line = recording_serve(&sending->recording, sample);
+    if (sample->turn_count > 0)
+        lane_note_turn(job->lane, &sample->turns[0]);
 
     Opening *opening = queue_opening(&job->lane->queue, address);
     if (opening->state == OPENING_UNSENT && sample->turn_count > 0) {
@@ -203,6 +206,7 @@ static double tend(Sender *sender, Lane *lane) {
                 return 0;
             if (!queue_take(&lane->queue, &address))
                 return wake;
+            http_keep_up(sender->client);
             begin(sender, job, address);
             if (job->state == JOB_DUE)
                 wake = fmin(wake, try_to_send(sender, job));
@@ -226,7 +230,7 @@ static void receive(Sender *sender, const HttpResponse *response) {
             notice_wait(sender, job, delay);
         return;
     }
-    if (lane_stop_if_hopeless(lane, response, &turn))
+    if (lane_stop_if_hopeless(job, response, &turn))
         notice_stop(sender, job);
     end_turn(sender, job, &turn);
 }
@@ -279,7 +283,7 @@ Ending sender_run(const Sending *sending, Problem *problem) {
             wake = fmin(wake, tend(&sender, &sender.lanes[(round + i) % sender.lane_count]));
         if (sender.in_flight > 0 || isfinite(wake))
             http_wait(sender.client, wake - clock_seconds());
-        for (HttpResponse response; http_take(sender.client, &response);)
+        for (HttpResponse response; http_take(sender.client, &response); http_keep_up(sender.client))
             receive(&sender, &response);
         sending->observer.on_progress(sending->observer.context, &sender.progress);
     }

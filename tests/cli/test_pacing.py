@@ -1,13 +1,14 @@
 """Retries, waits and limits. Only lower bounds on waits are asserted, so a slow machine cannot fail these."""
 
 import email.utils
+import resource
 import threading
 import time
 
 import pytest
 
 from support import replies
-from support.binary import TEAL, cases
+from support.binary import TEAL, Result, cases
 from support.request import CHAT, GEMINI, MESSAGES, RESPONSES
 
 NO_WAIT = {"retry-after-ms": "1"}
@@ -142,8 +143,9 @@ def test_a_429_slows_its_whole_target_while_the_others_go_on(run, provider):
         (CHAT, replies.error(401, "the planted reason", "invalid_api_key"), "auth"),
         (MESSAGES, replies.error(404, "the planted reason"), "http"),
         (RESPONSES, replies.error(429, "the planted reason", "insufficient_quota"), "quota"),
+        (CHAT, replies.error(429, "the planted reason", headers={"Retry-After": "86400"}), "http"),
     ],
-    ids=["bad key", "unknown model", "spent quota"],
+    ids=["bad key", "unknown model", "spent quota", "a day's wait"],
 )
 def test_a_hopeless_target_stops_at_once_with_one_message(run, provider, route, reply, cause):
     provider.plant(reply, model="hopeless")
@@ -169,3 +171,62 @@ def test_a_stalled_attempt_times_out_and_is_retried(run, provider):
     result = run(timeout=0.3, retries=1)
 
     assert (result.outcomes(), result.sample()["attempts"]) == ({"c1": "error/timeout"}, 2)
+
+
+@pytest.mark.parametrize("status", [403, 404])
+def test_one_barred_case_stops_no_target_that_serves_the_others_but_two_in_a_row_do(run, provider, status):
+    def run_barring(*barred, flags=()):
+        provider.plant(lambda request: replies.error(status) if request.case in barred else TEAL)
+        since = len(provider.requests)
+        run(*flags, cases=cases(6), repeats=2, concurrency=1, out="run")
+        return " ".join(request.case for request in provider.requests[since:])
+
+    assert run_barring("c2", "c4", "c5") == "c1 c1 c2 c2 c3 c3 c4 c4 c5"
+    assert run_barring("c2", flags=["--resume"]) == "c2 c2 c4 c4 c5 c5 c6 c6"
+
+
+def test_a_low_soft_limit_on_open_files_costs_no_sample(shapecheck, provider):
+    full = threading.Event()
+
+    def held(request):
+        if len(provider.requests) == 41:
+            full.set()
+        return replies.answer(TEAL, wait_for=full)
+
+    provider.plant(held)
+    provider.plant(TEAL, case="c1")
+    suite = shapecheck.suite(
+        targets=[provider.target()], cases=cases(41), concurrency=40, timeout=20, retries=0
+    )
+    limits = (20, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+    process = shapecheck.start(
+        "run", suite, "--out", "run", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    )
+
+    assert (process.wait(60), provider.most_at_once) == (0, 40)
+
+
+def test_a_reply_is_timed_without_waiting_for_every_check_that_is_ahead_of_it(shapecheck, provider):
+    ahead, together, later = threading.Event(), threading.Event(), threading.Event()
+    provider.plant(replies.answer(TEAL, wait_for=together))
+    provider.plant(replies.answer(TEAL, wait_for=later), case="c11")
+    provider.plant(TEAL, case="c1")
+    provider.plant(replies.answer(TEAL, wait_for=ahead), case="c2")
+    script = "return { checks = { slow = function() print('on') for _ = 1, 4e7 do end return true end } }"
+    suite = shapecheck.suite(targets=[provider.target()], cases=cases(11), concurrency=10, lua=script)
+    process = shapecheck.start("run", suite, "--out", "run")
+
+    # Eight replies come during c2's check, and c11's comes during the first of theirs.
+    provider.wait_for_requests(11)
+    ahead.set()
+    check_starts = []
+    for release in (None, together, later, *[None] * 7):
+        assert process.stderr.readline() == b"on\n"
+        check_starts.append(time.monotonic())
+        if release:
+            release.set()
+    assert process.wait(60) == 0
+
+    sent = next(request.time for request in provider.requests if request.case == "c11")
+    latency_ms = Result(0, "", "", shapecheck.folder / "run").sample(case="c11")["latency_ms"]
+    assert sent + latency_ms / 1000 < check_starts[-1]
