@@ -6,7 +6,12 @@ local wire = require("shapecheck.routes.wire")
 
 local object = shapecheck.object
 
-local route = { modes = openai.MODES, dialect = "openai", base = openai.base, cap_keys = { "max_output_tokens" } }
+local route = {
+    modes = openai.MODES,
+    dialect = "openai",
+    base = openai.base,
+    cap_keys = { "max_output_tokens" },
+}
 
 -- By `status`, or by the reason why it is "incomplete".
 ---@type table<string, Finish>

@@ -194,7 +194,7 @@ function wire.event_error(event)
     if event.event == "error" or wire.table(data).type == "error" then
         return wire.error_in(data) or wire.error_in({ error = data }) or "the stream ended with an error"
     elseif type(data) == "string" and data:find("^%s*{") then
-        return { code = wire.BROKEN_EVENT, message = "an event of the stream is cut short, or is broken JSON" }
+        return { code = wire.BROKEN_EVENT, message = "a stream event is cut short, or is broken JSON" }
     end
     return wire.error_in(data) or wire.error_in(wire.table(data)[1])
 end
