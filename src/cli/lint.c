@@ -20,6 +20,7 @@ typedef struct Linter {
     Subject subject;
     LintReport report;
     Value *destinations; // one for each row: see Destination in host/lint.lua
+    Table seen;
 } Linter;
 
 static bool add_row(Linter *linter, Str target, const Value *access, Mode mode, Problem *problem) {
@@ -98,7 +99,18 @@ static void add_verdict(LintRow *row, const Value *verdict) {
         row->unfit = value_text(value_get(verdict, "unfit"));
 }
 
+// A suite's equal schemas are one value, which is checked once.
+static bool is_first_sight(Linter *linter, const Value *schema) {
+    Str address = {(const char *)&schema, sizeof(const Value *)};
+    if (table_get(&linter->seen, address))
+        return false;
+    table_put(linter->report.arena, &linter->seen, str_copy(linter->report.arena, address), linter);
+    return true;
+}
+
 static bool lint_schema(Linter *linter, const Value *schema, Problem *problem) {
+    if (!is_first_sight(linter, schema))
+        return true;
     LintReport *report = &linter->report;
     Arena *arena = report->arena;
     Script *script = linter->subject.script;
@@ -121,18 +133,17 @@ static bool lint_schema(Linter *linter, const Value *schema, Problem *problem) {
 
 static bool lint_schemas(Linter *linter, Problem *problem) {
     const Subject *subject = &linter->subject;
+    const Suite *suite = subject->suite;
     if (subject->schema && !lint_schema(linter, subject->schema->value, problem))
         return false;
-    Table seen = {0};
-    for (size_t i = 0; subject->suite && i < subject->suite->case_count; i++) {
-        Case *test_case = &subject->suite->cases[i];
-        Str address = {(const char *)&test_case->schema, sizeof(const SuiteSchema *)};
-        if (test_case->schema == subject->schema || table_get(&seen, address))
-            continue;
-        table_put(subject->arena, &seen, address, test_case);
-        if (!lint_schema(linter, test_case->schema->value, problem))
+    for (size_t i = 0; suite && i < suite->shape_count; i++) {
+        const Value *written_out = value_get(suite->shapes[i].spec, "schema");
+        if (written_out && !lint_schema(linter, written_out, problem))
             return false;
     }
+    for (size_t i = 0; suite && i < suite->case_count; i++)
+        if (!lint_schema(linter, suite->cases[i].schema->value, problem))
+            return false;
     return true;
 }
 

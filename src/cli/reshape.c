@@ -22,17 +22,10 @@ static const Value *chain_spec(const Subject *subject, Str name, Problem *proble
     StrList known = {0};
     if (!subject_names(subject, "shapes", &known, problem))
         return NULL;
-    Value *spec = value_object(arena), *chain = value_array(arena);
-    for (size_t start = 0, end; start <= name.length; start = end + 1) {
-        end = str_find(name, STR("+"), start);
-        end = end == STR_NOT_FOUND ? name.length : end;
-        Str link = str_trim(str_slice(name, start, end));
-        if (!str_list_has(&known, link)) {
-            problem_record_unknown(problem, SPAN_NONE, "shape", link, &known);
-            return NULL;
-        }
-        value_push(arena, chain, value_string(arena, link));
-    }
+    const Value *chain = chain_read(arena, name, &known, SPAN_NONE, problem);
+    if (!chain)
+        return NULL;
+    Value *spec = value_object(arena);
     value_set(arena, spec, "name", value_string(arena, name));
     value_set(arena, spec, "chain", chain);
     return spec;
@@ -173,7 +166,7 @@ static bool read_recipe(const Subject *subject, const Arguments *arguments, Vari
                         Problem *problem) {
     if (!check_options(subject, arguments, problem))
         return false;
-    recipe->example = subject->suite ? subject->suite->example : NULL;
+    recipe->suite = subject->suite;
     recipe->original = choose_schema(subject, arguments, problem);
     recipe->shape = recipe->original ? choose_shape(subject, arguments, problem) : NULL;
     return recipe->shape && choose_fitting(subject, arguments, recipe, problem);

@@ -294,13 +294,28 @@ static Value *build_list(Loader *loader, const Entry *entries, size_t count) {
 
 static bool read_node(Loader *loader, size_t depth, Node *node);
 
+// To YAML, `{text: Yes, please}` has a second key, whose value is null. Nobody means that.
+static bool check_colon(Loader *loader, Member member) {
+    if (loader->event.type != YAML_SCALAR_EVENT || loader->event.data.scalar.length)
+        return true;
+    Str gap = str_slice(loader->source->text, member.key_span.offset + member.key_span.length,
+                        event_span(loader).offset);
+    if (str_find(gap, STR(":"), 0) != STR_NOT_FOUND)
+        return true;
+    problem_record(loader->problem, member.key_span, "`%.*s` stands as a key, and has no value",
+                   STR_ARG(member.key));
+    return problem_hint(loader->problem,
+                        "within `{ }`, text with a comma needs quotes, and a key needs `: ` after it");
+}
+
 static bool read_entries(Loader *loader, size_t depth, bool is_map, Node *node) {
     while (next_event(loader)) {
         if (loader->event.type == (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
             return true;
         Entry entry = {0};
         Node child = {0};
-        if (is_map && !(read_key(loader, depth, &entry) && next_event(loader)))
+        if (is_map &&
+            !(read_key(loader, depth, &entry) && next_event(loader) && check_colon(loader, entry.member)))
             return false;
         if (!read_node(loader, depth, &child))
             return false;

@@ -7,17 +7,12 @@
 #include "data/yaml.h"
 #include "schema/place.h"
 
-// What other tools call the reserved keys, and their singulars.
+#include <string.h>
+
+// Other forms of the reserved keys, which are more than one slip away.
 static const struct {
     const char *written, *meant;
 } near_names[] = {
-    {"expected", "expect"},
-    {"expectation", "expect"},
-    {"expected_output", "expect"},
-    {"expected_answer", "expect"},
-    {"expected_result", "expect"},
-    {"expected_value", "expect"},
-    {"expected_json", "expect"},
     {"expected_refusal", "expect_refusal"},
     {"expected_calls", "expect_calls"},
     {"expect_refuse", "expect_refusal"},
@@ -53,7 +48,9 @@ static Str meant_reserved_key(Arena *arena, Str key) {
         if (name.length < SHORTEST_GUESSED ? str_equal(loose, name) : is_one_slip_from(root, name))
             return name;
     }
-    return str_starts_with(root, STR("expect_")) ? STR("expect") : STR_NONE;
+    // As in `expected_city`, `expect/city` and `__expected`.
+    Str stem = str_slice(loose, strspn(loose.data, "_"), loose.length);
+    return str_starts_with(stem, STR("expect")) ? STR("expect") : STR_NONE;
 }
 
 static bool is_used(const Loading *loading, Str key) {
@@ -64,19 +61,33 @@ static bool is_used(const Loading *loading, Str key) {
     return scripts_mention(loading, key);
 }
 
+// A case may carry notes. But it would go unscored, or unsent, if the key was meant for something.
+static bool check_unused_key(CaseReader *reader, Member member) {
+    Loading *loading = reader->loading;
+    Str meant = meant_reserved_key(&reader->passing, member.key);
+    if (meant.data) {
+        problem_record(loading->problem, member.key_span, "nothing uses the key `%s` of this case",
+                       member.key.data);
+        return problem_hint(loading->problem, "did you mean `%.*s`? If not, rename it", STR_ARG(meant));
+    }
+    const Span *braced = table_get(&loading->braced_words, loose_name(&reader->passing, member.key));
+    if (!braced)
+        return true;
+    problem_record(loading->problem, *braced, "this is no placeholder, so the cases' `%s` is never sent",
+                   member.key.data);
+    return problem_hint(loading->problem, "did you mean `{{%s}}`? If not, rename the cases' key",
+                        member.key.data);
+}
+
 static bool check_variable_names(CaseReader *reader, const Value *written) {
     Loading *loading = reader->loading;
     for (size_t index = 0; index < written->count; index++) {
         Member member = written->members[index];
         if (table_get(&reader->key_checks, member.key))
             continue;
-        Str meant =
-            keys_find(&case_keys, member.key) ? STR_NONE : meant_reserved_key(&reader->passing, member.key);
-        if (meant.data && !is_used(loading, member.key)) {
-            problem_record(loading->problem, member.key_span, "nothing uses the key `%s` of this case",
-                           member.key.data);
-            return problem_hint(loading->problem, "did you mean `%.*s`? If not, rename it", STR_ARG(meant));
-        }
+        if (!keys_find(&case_keys, member.key) && !is_used(loading, member.key) &&
+            !check_unused_key(reader, member))
+            return false;
         table_put(&loading->scratch, &reader->key_checks, loading_keep_key(loading, member.key), reader);
     }
     return true;

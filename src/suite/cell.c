@@ -29,7 +29,7 @@ static const SentSchema *make_schema(CellMaker *maker, const Cell *cell, const S
                               .access = target->access,
                               .mode = cell->mode,
                               .adapt = adapt,
-                              .example = maker->suite->example};
+                              .suite = maker->suite};
     sent = ARENA_NEW(arena, SentSchema);
     sent->variant = variant_build(arena, maker->suite->script, recipe, problem);
     if (!sent->variant)

@@ -2,6 +2,7 @@
 // problem and returns false.
 #pragma once
 
+#include "schema/place.h"
 #include "suite/keys.h"
 #include "suite/suite.h"
 #include "suite/template.h"
@@ -31,6 +32,7 @@ typedef struct Loading {
     const Value *dialects; // their names, from shapes_load
     VariableUse *uses;
     size_t use_count, use_capacity;
+    Table braced_words; // from the loose name of each `{word}` in a template, to its Span
     Table schemas, attachments, keys;
 } Loading;
 
@@ -69,7 +71,9 @@ const SuiteSchema *schemas_load_passing(Loading *loading, Arena *scratch, const 
 // That a value fits the schema, whole or as `expect` does. `subject` names it in the message.
 bool schemas_check_value(Loading *loading, Arena *arena, const SuiteSchema *schema, const Value *value,
                          bool whole, const char *subject);
-// That no path in `compare` is a misspelling of one in the schema.
+// Whether the schema names any kind of value there.
+bool place_is_typed(const SchemaPlace *place);
+// That each path in `compare` is one of the schema's, as far as that declares its keys.
 bool schemas_check_paths(Loading *loading, const SuiteSchema *schema, const Value *rules);
 
 // An image or a PDF, or with `as_text` a text. Returns NULL on failure.

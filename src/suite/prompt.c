@@ -225,7 +225,7 @@ ScriptResult prompt_build(Arena *arena, const Suite *suite, const PromptRecipe *
     Writer writer = {arena, suite, recipe, .messages = value_array(arena), .problem = &problem};
     const Value *system = recipe->shape && recipe->shape->system ? recipe->shape->system : suite->system;
     add_turns_as_they_are(&writer, recipe->test_case->history);
-    if ((system && !fill(&writer, &writer.system, system)) || !add_prompt_turns(&writer) ||
+    if ((value_present(system) && !fill(&writer, &writer.system, system)) || !add_prompt_turns(&writer) ||
         !add_our_words(&writer) || !attach_files(&writer)) {
         buffer_free(&writer.system);
         return writer.failure;

@@ -8,6 +8,7 @@
 #include "schema/place.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Undeclared keys of one object that are looked at as misspellings, which takes time for each declared one.
 enum { MOST_GUESSES = 16 };
@@ -175,27 +176,41 @@ bool schemas_check_value(Loading *loading, Arena *arena, const SuiteSchema *sche
            problem_hint(loading->problem, "%s", advice);
 }
 
-bool schemas_check_paths(Loading *loading, const SuiteSchema *schema, const Value *rules) {
+bool place_is_typed(const SchemaPlace *place) {
+    for (ValueKind kind = VALUE_NULL; kind <= VALUE_OBJECT; kind++)
+        if (schema_place_names(place, kind))
+            return true;
+    return false;
+}
+
+// A rule that reaches no field would leave right answers scored as wrong.
+static bool check_path(Loading *loading, const SchemaPlace *place, Member rule) {
     Arena *arena = &loading->scratch;
-    for (size_t index = 0; index < value_count(rules); index++) {
-        Member rule = rules->members[index];
-        const SchemaPlace *place = schema_place_root(schema->compiled);
-        Str pointer = rule.key, token;
-        while (str_starts_with(pointer, STR("/")) && pointer_next(arena, &pointer, &token) &&
-               !str_is(token, "**")) {
-            const SchemaPlace *member = schema_place_member(place, token);
-            bool is_list = schema_place_names(place, VALUE_ARRAY);
-            StrList declared = {0};
-            if (!member && !is_list && !str_is(token, "*"))
-                schema_place_keys(place, arena, &declared);
-            Str meant = nearest_name(token, &declared);
-            if (meant.data && !str_equal(meant, token)) {
-                problem_record(loading->problem, rule.key_span,
-                               "the key `%.*s` of this path is not in the schema", STR_ARG(token));
-                return problem_hint(loading->problem, "did you mean `%.*s`?", STR_ARG(meant));
-            }
-            place = is_list ? schema_place_item(place, 0) : member;
+    Str pointer = rule.key, token;
+    while (str_starts_with(pointer, STR("/")) && pointer.length > 1 &&
+           pointer_next(arena, &pointer, &token) && !str_is(token, "**")) {
+        bool is_list = schema_place_names(place, VALUE_ARRAY), is_any = str_is(token, "*");
+        if (is_list && (is_any || strspn(token.data, "0123456789") == token.length)) {
+            place = schema_place_item(place, strtoul(token.data, NULL, 10));
+            continue;
         }
+        if (is_list && !schema_place_names(place, VALUE_OBJECT)) {
+            problem_record(loading->problem, rule.key_span, "this path meets a list before `%.*s`",
+                           STR_ARG(token));
+            return problem_hint(loading->problem, "`*` stands for each item, as in `/items/*/name`");
+        }
+        StrList declared = {0};
+        schema_place_keys(place, arena, &declared);
+        place = schema_place_member(place, token);
+        if (!is_any && declared.count && !str_list_has(&declared, token) && !place_is_typed(place))
+            return problem_unknown(loading->problem, rule.key_span, "field", token, &declared);
     }
+    return true;
+}
+
+bool schemas_check_paths(Loading *loading, const SuiteSchema *schema, const Value *rules) {
+    for (size_t index = 0; index < value_count(rules); index++)
+        if (!check_path(loading, schema_place_root(schema->compiled), rules->members[index]))
+            return false;
     return true;
 }

@@ -1,9 +1,12 @@
 // The entries of a suite's `shapes`.
 #include "suite/loading.h"
 
+#include "suite/variant.h"
+
 typedef struct ShapeReader {
     Loading *loading;
     const Value *names; // what shapecheck.host.shapes knows
+    StrList links;      // the shapes among those
     size_t capacity;
     Table taken;
 } ShapeReader;
@@ -24,20 +27,6 @@ static bool add_shape(ShapeReader *reader, Shape shape) {
     return true;
 }
 
-// The names that `+` joins. Returns NULL when one is unknown.
-static Value *read_chain(ShapeReader *reader, Str text, Span span) {
-    Loading *loading = reader->loading;
-    Value *chain = value_array(loading->arena);
-    for (size_t start = 0; start <= text.length;) {
-        Str link = str_slice(text, start, str_find(text, STR("+"), start));
-        if (!loading_check_name(loading, str_trim(link), span, "shape", value_get(reader->names, "shapes")))
-            return NULL;
-        value_push(loading->arena, chain, value_string(loading->arena, str_trim(link)));
-        start += link.length + 1;
-    }
-    return chain;
-}
-
 static Value *start_spec(Arena *arena, Str name) {
     Value *spec = value_object(arena);
     value_set(arena, spec, "name", value_string(arena, name));
@@ -46,7 +35,7 @@ static Value *start_spec(Arena *arena, Str name) {
 
 static bool add_chain(ShapeReader *reader, Str text, Span span) {
     Arena *arena = reader->loading->arena;
-    const Value *chain = read_chain(reader, text, span);
+    const Value *chain = chain_read(arena, text, &reader->links, span, reader->loading->problem);
     if (!chain)
         return false;
     Buffer joined = {0};
@@ -102,7 +91,7 @@ static bool add_written_shape(ShapeReader *reader, const Value *entry) {
     Shape shape = {name->span,
                    str_copy(loading->arena, name_of(name)),
                    NULL,
-                   given(entry, "system"),
+                   value_get(entry, "system"),
                    given(entry, "prompt"),
                    given(entry, "messages")};
     Value *spec = start_spec(loading->arena, shape.name);
@@ -111,12 +100,19 @@ static bool add_written_shape(ShapeReader *reader, const Value *entry) {
     if (steps && maps_itself)
         return problem_set(loading->problem, steps->span,
                            "a shape has either `shape`, or its own `schema`, `decode` and `encode`");
-    // A cell that is called `flat` must be flat, also when it has a prompt of its own.
-    if (!steps && !maps_itself && is_listed(value_get(reader->names, "shapes"), shape.name))
-        steps = name;
-    const Value *chain = steps ? read_chain(reader, name_of(steps), steps->span) : NULL;
-    if (steps && !chain)
-        return false;
+    if (str_is(shape.name, "control") && entry->count > 1) {
+        problem_record(loading->problem, name->span, "`control` is the original again, and is never ranked");
+        return problem_hint(loading->problem, "give this shape another name");
+    }
+    const Value *chain = NULL;
+    if (steps) {
+        chain = chain_read(loading->arena, steps->text, &reader->links, steps->span, loading->problem);
+        if (!chain)
+            return false;
+    } else if (!maps_itself) {
+        // A cell that is called `flat+bare` must be that, also when it has a prompt of its own.
+        chain = chain_read(loading->arena, shape.name, &reader->links, name->span, &(Problem){0});
+    }
     if (chain)
         value_set(loading->arena, spec, "chain", chain);
     return fill_written_spec(loading, entry, spec) && templates_load(loading, entry) &&
@@ -130,6 +126,9 @@ bool shapes_load(Loading *loading) {
     if (!loading_result(loading, names, SPAN_NONE, &reader.names))
         return false;
     loading->dialects = value_get(reader.names, "dialects");
+    const Value *links = value_get(reader.names, "shapes");
+    for (size_t index = 0; index < value_count(links); index++)
+        str_list_add(&loading->scratch, &reader.links, value_text(value_at(links, index)));
     const Value *entries = given(loading->root, "shapes");
     if (!entries)
         return add_chain(&reader, STR("original"), SPAN_NONE);

@@ -79,8 +79,9 @@ typedef struct Target {
 typedef struct Shape {
     Span span;
     Str name;
-    const Value *spec;                       // see ShapeSpec in meta/shape.lua
-    const Value *system, *prompt, *messages; // its own templates; NULL when absent
+    const Value *spec; // see ShapeSpec in meta/shape.lua
+    const Value *system, *prompt,
+        *messages; // its own templates; NULL when absent. A null `system` means none
 } Shape;
 
 typedef struct Tool {

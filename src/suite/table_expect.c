@@ -19,8 +19,9 @@ typedef struct Branch {
     struct Branch **children;
     size_t count, capacity;
     Table by_name;
-    Str key;         // `name` as the schema spells it
-    bool is_spelled; // the children have their keys, for `place`
+    Str key;          // `name` as the schema spells it
+    bool is_declared; // there
+    bool is_spelled;  // the children have their keys, for `place`
     const SchemaPlace *place;
 } Branch;
 
@@ -33,6 +34,7 @@ struct TableExpect {
     Arena *arena;           // of the row being read
     const CsvRow *row;
     const SchemaPlace *top; // of its schema
+    bool has_own_schema;
 };
 
 static void place_all(Value *value, Span span) {
@@ -114,9 +116,7 @@ static const Value *read_number(TableExpect *columns, CsvCell cell) {
 static const Value *read_cell(TableExpect *columns, CsvCell cell, const SchemaPlace *place) {
     Arena *arena = columns->arena;
     Str text = str_trim(cell.text);
-    bool may_be_text = schema_place_names(place, VALUE_STRING), is_typed = false;
-    for (ValueKind kind = VALUE_NULL; kind <= VALUE_OBJECT; kind++)
-        is_typed |= schema_place_names(place, kind);
+    bool may_be_text = schema_place_names(place, VALUE_STRING), is_typed = place_is_typed(place);
 
     const Value *scalar = table_cell_scalar(arena, cell);
     if (scalar->kind != VALUE_STRING && (!is_typed || schema_place_names(place, scalar->kind)))
@@ -192,8 +192,10 @@ static void spell_keys(TableExpect *columns, Branch *branch, const SchemaPlace *
     }
     for (size_t index = 0; index < branch->count; index++) {
         Branch *child = branch->children[index];
-        const Str *key =
-            table_get(&exact, child->name) ? NULL : table_get(&loose, loose_name(arena, child->name));
+        const Str *key = table_get(&exact, child->name);
+        if (!key)
+            key = table_get(&loose, loose_name(arena, child->name));
+        child->is_declared = key != NULL;
         child->key = key ? loading_keep_key(columns->loading, *key) : child->name;
     }
 }
@@ -249,6 +251,9 @@ static bool read_map(TableExpect *columns, Branch *branch, const SchemaPlace *pl
         Branch *child = branch->children[index];
         Str key = child->key;
         const Value *value = NULL;
+        // Rows with different schemas share a table, and each leaves the others' columns blank.
+        if (columns->has_own_schema && !child->is_declared && !first_text(columns, child))
+            continue;
         if (!read_branch(columns, child, schema_place_member(place, key), &value))
             return false;
         if (value && value_member(map, key))
@@ -302,6 +307,7 @@ bool table_expect_read(TableExpect *columns, Arena *arena, const CsvRow *row, co
                        const Value **expect) {
     columns->arena = arena;
     columns->row = row;
+    columns->has_own_schema = schema != columns->loading->suite->schema;
     columns->top = schema ? schema_place_root(schema->compiled) : NULL;
     *expect = NULL;
     return read_branch(columns, &columns->root, columns->top, expect);

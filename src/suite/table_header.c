@@ -31,7 +31,8 @@ static Table note_variables(Loading *loading) {
     return variables;
 }
 
-static void score_row(Arena *arena, const Table *variables, const CsvRow *row, Candidate *candidate) {
+static void score_row(const Loading *loading, Arena *arena, const Table *variables, const CsvRow *row,
+                      Candidate *candidate) {
     Table seen = {0};
     for (size_t index = 0; index < row->count; index++) {
         Str loose = loose_name(arena, row->cells[index].text);
@@ -40,8 +41,11 @@ static void score_row(Arena *arena, const Table *variables, const CsvRow *row, C
             continue;
         table_put(arena, &seen, loose, candidate);
         candidate->variables += table_get(variables, loose) != NULL;
-        candidate->known +=
-            table_get(variables, loose) || keys_find(&case_keys, loose) || is_expectation(loose);
+        // Where a script writes the prompt, only it can tell the header from a row with `id` in a cell.
+        bool is_scripts = !loading->use_count && (scripts_mention(loading, loose) ||
+                                                  scripts_mention(loading, str_trim(row->cells[index].text)));
+        candidate->known += table_get(variables, loose) || keys_find(&case_keys, loose) ||
+                            is_expectation(loose) || is_scripts;
     }
 }
 
@@ -57,7 +61,7 @@ static Candidate find_header(Loading *loading, const Table *variables, const Sou
         Candidate candidate = {start.separator, offset};
         if (csv_next_row(&arena, source, start.separator, &offset, &row, &ignored) != CSV_ROW)
             break;
-        score_row(&arena, variables, &row, &candidate);
+        score_row(loading, &arena, variables, &row, &candidate);
         if (count == 0 || candidate.known > best.known ||
             (!best.known && best.filled < 2 && candidate.filled >= 2 && !loading->use_count))
             best = candidate;

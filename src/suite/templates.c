@@ -1,6 +1,8 @@
 // The suite's templates, checked, and the variables that they need.
 #include "suite/loading.h"
 
+#include <string.h>
+
 // Where the placeholder stands in the file, unless an escape hides it there.
 static Span placeholder_span(const Value *template, Placeholder placeholder) {
     Span span = template->span;
@@ -20,8 +22,25 @@ static bool is_noted(const Loading *loading, Str name, bool names_file) {
     return false;
 }
 
+// Other template languages write `{text}`, `${text}` or `{{ text | default("") }}`. Here that is plain text.
+static void note_braced_words(Loading *loading, const Value *template) {
+    Str text = value_text(template);
+    for (size_t start = 0; (start = str_find(text, STR("{"), start)) != STR_NOT_FOUND; start++) {
+        size_t end = start + 1 + strcspn(text.data + start + 1, "{}|\"\n");
+        if (text.data[end] != '}' && text.data[end] != '|')
+            continue;
+        Span *span = ARENA_NEW(&loading->scratch, Span);
+        *span = placeholder_span(template, (Placeholder){.start = start, .end = end + 1});
+        Str word = loose_name(&loading->scratch, str_slice(text, start + 1, end));
+        table_put(&loading->scratch, &loading->braced_words, template_root_name(word), span);
+    }
+}
+
 static bool note_variables(Loading *loading, const Value *template) {
-    for (Placeholder placeholder = {0}; template && template_next(template->text, &placeholder);) {
+    if (!template)
+        return true;
+    note_braced_words(loading, template);
+    for (Placeholder placeholder = {0}; template_next(template->text, &placeholder);) {
         bool names_file = placeholder.kind == PLACEHOLDER_FILE;
         if ((!names_file && placeholder.kind != PLACEHOLDER_VARIABLE) ||
             is_noted(loading, placeholder.name, names_file))

@@ -9,6 +9,20 @@ typedef struct VariantCodec {
     VariantRecipe recipe;
 } VariantCodec;
 
+const Value *chain_read(Arena *arena, Str text, const StrList *known, Span span, Problem *problem) {
+    Value *chain = value_array(arena);
+    for (size_t start = 0; start <= text.length;) {
+        Str link = str_slice(text, start, str_find(text, STR("+"), start));
+        if (!str_list_has(known, str_trim(link))) {
+            problem_record_unknown(problem, span, "shape", str_trim(link), known);
+            return NULL;
+        }
+        value_push(arena, chain, value_string(arena, str_trim(link)));
+        start += link.length + 1;
+    }
+    return chain;
+}
+
 Value *variant_rules(Arena *arena, const Value *access, Mode mode) {
     const Value *mode_rules = value_get(value_get(access, "modes"), mode_names[mode]);
     const Value *dialect = value_get(access, "dialect");
@@ -28,8 +42,12 @@ static Value *recipe_value(Arena *arena, const VariantRecipe *recipe) {
     value_set(arena, value, "original", recipe->original->value);
     value_set(arena, value, "shape", recipe->shape);
     value_set(arena, value, "adapt", value_boolean(arena, recipe->adapt));
-    if (recipe->example) {
-        value_set(arena, value, "example", recipe->example);
+    const Suite *suite = recipe->suite;
+    if (suite && suite->example) {
+        value_set(arena, value, "example", suite->example);
+    }
+    if (suite && suite->schema && suite->schema != recipe->original) {
+        value_set(arena, value, "is_cases_own", value_boolean(arena, true));
     }
     return value;
 }

@@ -9,7 +9,7 @@ typedef struct VariantRecipe {
     const Value *access; // the target's; NULL for no fitting at all
     Mode mode;
     bool adapt;
-    const Value *example; // the suite's, or NULL
+    const Suite *suite; // NULL for a schema that stands alone
 } VariantRecipe;
 
 typedef struct Variant {
@@ -26,6 +26,9 @@ typedef struct Variant {
 
     struct VariantCodec *codec; // private
 } Variant;
+
+// The names that `+` joins, as an array. Returns NULL when one is not among `known`.
+const Value *chain_read(Arena *arena, Str text, const StrList *known, Span span, Problem *problem);
 
 // What a mode asks of a schema: {dialect, object_root}, each only where it applies. `access` may be NULL.
 Value *variant_rules(Arena *arena, const Value *access, Mode mode);

@@ -162,3 +162,16 @@ def test_a_mistake_in_a_file_has_its_place(load, name, marked, words):
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.yaml", "a.csv"])
 def test_an_empty_file_is_a_mistake(load, name):
     assert_mistake(load(name, ""), f"`{name}` holds no cases")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("{ case, nil, case }", "case 2 of the list is nil"),
+        ("function() return { nil, case } end", "case 1 of the list is nil"),
+        ("{ [0] = case, case }", "has the key 0"),
+        ("{ case, other = case }", "has the key other"),
+    ],
+)
+def test_no_case_of_a_lua_list_is_passed_over(load, source, words):
+    assert_mistake(load("a.lua", f"local case = {{ the_text = 'a' }}\nreturn {source}"), words, "a.lua")

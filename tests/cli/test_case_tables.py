@@ -76,3 +76,19 @@ def test_a_script_finds_columns_by_their_plain_names(run, shapecheck, provider):
     script = "return { prompt = function(case) return case.first_name .. case.Town end }"
     run(prompt=None, lua=script, cases=shapecheck.write("cases.csv", "People\nFirst Name;Town\nAda;Bath\n"))
     assert [request.prompt for request in provider.requests] == ["AdaBath"]
+
+
+def test_a_cell_that_is_a_reserved_word_does_not_make_its_row_the_header(run, shapecheck, provider):
+    script = "return { prompt = function(case) return case.greeting or 'none' end }"
+    table = "greeting,language\nhi,en\nhalo,id\nhola,es\n"
+    run(prompt=None, lua=script, cases=shapecheck.write("cases.csv", table))
+    assert sorted(request.prompt for request in provider.requests) == ["halo", "hi", "hola"]
+
+
+def test_a_blank_is_no_null_in_a_column_that_is_for_another_rows_schema(run, shapecheck, provider):
+    for key in "ab":
+        shapecheck.write(f"{key}.json", {"properties": {key: {"type": "integer"}, "c": {"type": "string"}}})
+    table = "id,text,schema,expect.a,expect.b,expect.c\nx,x,a.json,1,,\ny,y,b.json,,2,\n"
+    provider.plant(replies.text("no answer"))
+    result = run(schema=None, modes="prompt", blank="null", cases=shapecheck.write("cases.csv", table))
+    assert [result.sample(case=case)["expect"] for case in "xy"] == [{"a": 1, "c": None}, {"b": 2, "c": None}]

@@ -76,13 +76,15 @@ def test_answers_need_no_mapping_when_only_nullable_properties_become_required(l
     assert fitted(lua, record(a=MAYBE_STRING, optional="a")).mapping == []
 
 
-def test_nullable_is_not_paid_for_twice_where_fitting_does_the_same(run):
-    inner = {"type": "object", "properties": {"city": STRING}}
-    schema = {"type": "object", "properties": {"color": STRING, "place": inner}}
-    assert (
-        run(schema=schema, shapes=["original", "nullable"]).cell(shape="nullable")["skipped"]
-        == "same as original"
-    )
+@pytest.mark.parametrize("shape", ["nullable", "optional"])
+def test_a_shape_that_fitting_makes_moot_is_not_paid_for(run, provider, shape):
+    inner = {"type": "object", "properties": {"city": STRING | {"minLength": 1}, "any": {}}}
+    properties = {"color": {"anyOf": [STRING, {"type": "null"}]}, "place": inner, "tags": {"type": "object"}}
+    targets = [provider.target(), provider.target(name="other", dialect="anthropic")]
+    schema = {"type": "object", "properties": properties, "required": ["color"]}
+    result = run(schema=schema, shapes=["original", shape], targets=targets)
+    assert result.cell(target="openai-chat", shape=shape)["skipped"] == "same as original"
+    assert result.cell(target="other", shape=shape)["samples"] == 1
 
 
 @pytest.mark.parametrize(

@@ -139,6 +139,16 @@ def test_a_suite_is_checked_for_its_targets_and_its_cases_schemas(shapecheck):
     assert rows == [("openai/gpt", "strict", False), ("claude", "tool", True)]
 
 
+def test_a_written_out_shapes_schema_is_checked_too(shapecheck):
+    shapes = [{"name": "short", "schema": record(b=DESCRIBED, optional="b")}]
+    suite = shapecheck.suite(
+        schema=record(a=DESCRIBED), cases=[{"text": "a"}], shapes=shapes, targets=["openai/m"]
+    )
+    result = shapecheck("lint", suite, "--json")
+    assert [found["pointer"] for found in json.loads(result.out)["findings"]] == ["/properties/b"]
+    assert result.code == 1
+
+
 @pytest.mark.parametrize(
     ("schema", "flags", "message"),
     [

@@ -86,6 +86,8 @@ def test_a_shape_may_bring_its_own_templates(run, provider):
         {"name": "stern", "system": "Stern."},
         {"name": "thinking", "shape": "reasoning-first", "prompt": "Think"},
         {"name": "reasoning-last", "prompt": "Later"},
+        {"name": "reasoning-first+reversed", "prompt": "Chained"},
+        {"name": "plain", "system": None},
     ]
     run(system="Top.", shapes=shapes)
     assert {
@@ -96,6 +98,8 @@ def test_a_shape_may_bring_its_own_templates(run, provider):
         ("Stern.", "c1", "color"),
         ("Top.", "Think", "reasoning", "color"),
         ("Top.", "Later", "color", "reasoning"),
+        ("Top.", "Chained", "color", "reasoning"),
+        (None, "c1", "color"),
     }
 
 

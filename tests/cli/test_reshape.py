@@ -163,6 +163,17 @@ def test_a_written_out_shape_is_decoded_by_the_script(reshape_suite):
     assert "the shape `text` has no `encode`" in call("--encode", OSLO).err
 
 
+def test_a_written_out_schema_is_not_forced_on_a_case_with_its_own(run, provider):
+    own = {"id": "own", "text": "own", "schema": record(size={"type": "integer"}), "expect": {"size": 3}}
+    provider.plant(lambda request: {"c": "teal"} if "c" in request.schema["properties"] else {"size": 3})
+    result = run(
+        lua="return { widen = function(answer) return { color = answer.c } end }",
+        shapes=[{"name": "short", "schema": record(c={"type": "string"}), "decode": "widen"}],
+        cases=[{"id": "usual", "text": "usual", "expect": {"color": "teal"}}, own],
+    )
+    assert result.outcomes() == {"usual": "pass", "own": "pass"}
+
+
 def test_a_script_shape_cannot_change_the_original(reshape_suite):
     result = reshape_suite("--shape", "vandal", "--mode", "prompt", "--encode", "-", value={"place": 1})
     assert "does not fit the original schema: /place" in result.err

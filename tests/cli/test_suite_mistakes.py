@@ -6,6 +6,7 @@ from support.mistakes import assert_mistake, place_of, suite_text
 
 LOCAL = "route: openai-chat, model: m, base_url: 'http://127.0.0.1:9'"
 TOOL = "tools: {find: {parameters: {properties: {city: {type: string}}}, result: 1}}\n"
+LINES = "schema: {properties: {lines: {type: array, items: {properties: {sku: {}}, additionalProperties: false}}}}\n"
 
 KEYS = [
     ("»max_token: 256", "did you mean `max_tokens`?"),
@@ -28,6 +29,9 @@ KEYS = [
     ("regress_on: [pass, »pass]", "given twice"),
     ("regress_on: »[]", "names no rate"),
     ("compare: {»/colour: fold}", "did you mean `color`?"),
+    ("compare: {»/hue: fold}", "expected `color` or `size`"),
+    (LINES + "compare: {»/lines/sku: fold}", "meets a list before `sku`"),
+    (LINES + "compare: {/lines/0/sku: fold, /*/*/sku: fold, »/lines/*/code: fold}", "unknown field `code`"),
     ("example: {color: »1}", "`example` does not fit the schema at /color"),
     ("schema: »missing.json", "cannot read missing.json"),
     ("schema: {type: »strng}", "did you mean `string`?"),
@@ -43,6 +47,11 @@ TEMPLATES = [
     ("prompt: a »{{text.b}}\ncases: [{text: {a: 1}}]", "unknown variable `b`"),
     ("prompt: a »{{text}}\ncases: [{id: a}]", "the first case, on line 2 of suite.yaml, has none"),
     ("prompt: a »{{expect.color}}", "`expect` is a reserved key"),
+    ("prompt: Read »{text}", "did you mean `{{text}}`?"),
+    ("prompt: Read $»{ Text }", "the cases' `text` is never sent"),
+    ("prompt: Read {»{text}", "no placeholder"),
+    ("system: In »{to.name}\ncases: [{text: a, to: {name: b}}]", "the cases' `to` is never sent"),
+    ('prompt: Read {»{ text | default("") }}', "no placeholder"),
     ("prompt: {»{text}}", "in quotes"),
     ("»messages: [{role: user, content: a}]", "both are given"),
     ("#prompt:\nmessages: »[{role: system, content: a}]", "needs a `user` turn"),
@@ -52,6 +61,7 @@ TEMPLATES = [
 SHAPES = [
     ("shapes: [»flat+reasoning-frist]", "did you mean `reasoning-first`?"),
     ("shapes: [flat, {name: »flat}]", "the shape `flat` is given twice"),
+    ("shapes: [{name: »control, system: Be brief.}]", "is never ranked"),
     ("shapes: »[]", "`shapes` is empty"),
     ("shapes: [{name: a, decode: »f}]", "the suite has no `script`"),
     ("shapes: [{name: a, shape: »flat, schema: {}}]", "either `shape`, or its own"),
@@ -84,6 +94,10 @@ CASES = [
     ("cases: [»What colour?]", "is no file of cases"),
     ("cases: [»3]", "a case must be a map"),
     ("cases: [{text: a, »expected: {}}]", "did you mean `expect`?"),
+    ("cases: [{text: a, »Expected Color: teal}]", "did you mean `expect`?"),
+    ("cases: [{text: a, »expect/color: teal}]", "did you mean `expect`?"),
+    ("cases: [{text: a, »__expected: teal}]", "did you mean `expect`?"),
+    ("cases: [{text: For four, »in Lisbon}]", "text with a comma needs quotes"),
     ("cases: [{text: a, »tag: b}]", "did you mean `tags`?"),
     ("cases: [{text: a, »histroy: []}]", "did you mean `history`?"),
     ("cases:\n- {id: 1, text: a}\n- {id: »'1', text: b}", "it is also on line 2"),
@@ -136,3 +150,8 @@ def test_plain_words_near_reserved_keys_are_variables(run):
     case = {"text": "a", "story": 1, "aspect": 2, "miles": 3, "idx": 4, "file": 5, "expected": 6}
     result = run(prompt="{{text}} {{file}}", checks={"uses": "case.expected == 6"}, cases=[case])
     assert result.samples[0]["outcome"] == "pass"
+
+
+def test_braces_that_name_no_unused_variable_are_text(run, provider):
+    run(prompt='{{text}} as {color}, {text} or {"note": 1}', cases=[{"text": "a", "note": "b"}])
+    assert provider.requests[0].prompt == 'a as {color}, {text} or {"note": 1}'

@@ -34,6 +34,8 @@ static void test_reads_the_core_schema(void **state) {
          "123456789012345678901234567890.000000000000000001"},
         {"[2031-04-05, '1', \"true\", !!str 1, ! 1, !!int \"2\"]",
          "[\"2031-04-05\",\"1\",\"true\",\"1\",\"1\",2]"},
+        {"{a: , 'b':, c: '', d: }", "{\"a\":null,\"b\":null,\"c\":\"\",\"d\":null}"},
+        {"é:\nb: &x\nc: \"\"\nd:", "{\"é\":null,\"b\":null,\"c\":\"\",\"d\":null}"},
         {"{on: 1, 007: 2, null: 3, .inf: 4}", "{\"on\":1,\"007\":2,\"null\":3,\".inf\":4}"},
         {"\"a\\0b\"", "\"a\\u0000b\""},
         {"---\na: 1\n...\n---\n", "{\"a\":1}"},
@@ -73,6 +75,8 @@ static void test_mistakes_have_a_place_and_a_cause(void **state) {
     } rows[] = {
         {"a: 1\nb: 2\na: 3", "the key `a` is given twice", 3, 1},
         {"a: {{name}}", "a key must be text", 1, 5},
+        {"{a: Yes, please, b: 1}", "`please` stands as a key", 1, 10},
+        {"[{a:1}]", "`a:1` stands as a key", 1, 3},
         {"a:\n\tb: 1", "indented with a tab", 2, 1},
         {"a:\xC2\xA0x\nb: 1", "no-break space", 1, 3},
         {"a: b: c", "mapping values are not allowed", 1, 5},

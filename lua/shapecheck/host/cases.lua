@@ -9,9 +9,22 @@ local MISTAKE = "`cases` must be a list of cases, or a function that returns a l
 ---@type fun(): any
 local next_case
 
+---A list would end at its first nil, and the cases after that would be lost without a word.
 ---@param list table
----@return fun(): any
+---@return (fun(): any)?
+---@return string? mistake
 local function over_list(list)
+    local length = 0
+    while list[length + 1] ~= nil do
+        length = length + 1
+    end
+    for key in pairs(list) do
+        if math.type(key) ~= "integer" or key < 1 then
+            return nil, ("the list of cases has the key %s: a list counts from 1"):format(key)
+        elseif key > length then
+            return nil, ("case %d of the list is nil, and a later one is not"):format(length + 1)
+        end
+    end
     local index = 0
     return function()
         index = index + 1
@@ -36,10 +49,11 @@ end
 ---@param state any
 ---@param control any
 ---@return (fun(): any)?
+---@return string? mistake
 local function over(source, state, control)
     if type(source) == "function" then
         return over_iterator(source, state, control)
-    elseif type(source) == "table" and (source[1] ~= nil or next(source) == nil) then
+    elseif type(source) == "table" and (source[1] ~= nil or source[2] ~= nil or next(source) == nil) then
         return over_list(source)
     end
 end
@@ -52,13 +66,13 @@ function cases.open(path)
     if path then
         source = user.evaluate(path)
     end
-    local iterator
+    local iterator, mistake
     if type(source) ~= "function" then
-        iterator = over(source)
+        iterator, mistake = over(source)
     else
         local first, state, control = source()
-        iterator = over(first, state, control)
-        if not iterator and type(first) == "table" then
+        iterator, mistake = over(first, state, control)
+        if not (iterator or mistake) and type(first) == "table" then
             -- It gave one case, so the function is itself the iterator.
             iterator = function()
                 next_case = source
@@ -67,7 +81,7 @@ function cases.open(path)
         end
     end
     if not iterator then
-        return nil, MISTAKE
+        return nil, mistake or MISTAKE
     end
     next_case = iterator
     return true

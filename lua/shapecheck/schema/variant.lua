@@ -10,6 +10,7 @@ local catalog = require("shapecheck.schema.catalog")
 ---@field object_root? boolean
 ---@field adapt boolean
 ---@field example? Json the suite's
+---@field is_cases_own? boolean the suite has a schema, and `original` is another
 ---@field sent? Json the schema that it gave before, when it is built again
 
 ---@class Variant
@@ -26,6 +27,10 @@ Variant.__index = Variant
 ---@field name string
 ---@field merges_nulls? boolean absent may come back as null
 
+-- Where fitting requires every property, these would change only how the schema is laid out. Left out,
+-- they give the very request that the plan already has.
+local ABOUT_OPTIONAL = { nullable = true, optional = true }
+
 local function script_function(name)
     local found = name and require("shapecheck.host.user").script[name]
     if name and type(found) ~= "function" then
@@ -34,8 +39,12 @@ local function script_function(name)
     return found
 end
 
-local function written_out(spec)
+local function written_out(recipe)
+    local spec = recipe.shape
     return function(schema)
+        if spec.schema ~= nil and recipe.is_cases_own then
+            return nil, "it lays out the suite's schema, and the case has its own"
+        end
         local decode = script_function(spec.decode)
         return {
             schema = spec.schema == nil and schema or spec.schema,
@@ -72,9 +81,11 @@ function Variant:add_step(name, shaped)
 end
 
 ---@private
-function Variant:apply_shapes(spec)
-    for _, name in ipairs(spec.chain or { spec.name }) do
-        local shape, is_users = written_out(spec), true
+function Variant:apply_shapes(recipe, dialect)
+    local spec = recipe.shape
+    local names = spec.chain or { spec.name }
+    for index, name in ipairs(names) do
+        local shape, is_users = written_out(recipe), true
         if spec.chain then
             shape, is_users = catalog.shape(name)
         end
@@ -84,7 +95,10 @@ function Variant:apply_shapes(spec)
         elseif is_users then
             check_shaped(name, shaped)
         end
-        self:add_step(name, shaped)
+        local is_moot = dialect and dialect.optional_properties and index == #names and ABOUT_OPTIONAL[name]
+        if is_users or not is_moot then
+            self:add_step(name, shaped)
+        end
     end
 end
 
@@ -94,11 +108,12 @@ end
 function Variant.build(recipe)
     local variant = { original = recipe.original, schema = recipe.original, steps = {}, validators = {} }
     variant.changes = shapecheck.array()
-    local skipped = setmetatable(variant, Variant):apply_shapes(recipe.shape)
+    local is_fitted = recipe.adapt and (recipe.dialect or recipe.object_root)
+    local dialect = is_fitted and catalog.dialect(recipe.dialect or "none")
+    local skipped = setmetatable(variant, Variant):apply_shapes(recipe, dialect)
     if skipped then
         return nil, skipped
-    elseif recipe.adapt and (recipe.dialect or recipe.object_root) then
-        local dialect = catalog.dialect(recipe.dialect or "none")
+    elseif dialect then
         local fitted, reason = require("shapecheck.fit.fit")(variant.schema, dialect, recipe.object_root)
         if not fitted then
             return nil,
