@@ -68,6 +68,8 @@ bool scripts_mention(const Loading *loading, Str key);
 const SuiteSchema *schemas_load(Loading *loading, const Value *written);
 // The same for a value that lives only as long as `scratch`.
 const SuiteSchema *schemas_load_passing(Loading *loading, Arena *scratch, const Value *written);
+// That it is not made of unknown keywords alone.
+bool schemas_check_has_rules(Loading *loading, const SuiteSchema *schema);
 // That a value fits the schema, whole or as `expect` does. `subject` names it in the message.
 bool schemas_check_value(Loading *loading, Arena *arena, const SuiteSchema *schema, const Value *value,
                          bool whole, const char *subject);

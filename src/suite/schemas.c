@@ -5,6 +5,7 @@
 #include "data/document.h"
 #include "data/json.h"
 #include "data/pointer.h"
+#include "schema/keyword.h"
 #include "schema/place.h"
 
 #include <stdlib.h>
@@ -82,6 +83,28 @@ const SuiteSchema *schemas_load_passing(Loading *loading, Arena *scratch, const 
     if (!schema && (schema = compile(loading, scratch, written)))
         remember(loading, key, schema);
     return schema;
+}
+
+// Unknown keywords are ignored, so every answer would adhere to `{city: string}`, or to a schema that is
+// still in a provider's envelope.
+bool schemas_check_has_rules(Loading *loading, const SuiteSchema *schema) {
+    const Member *unknown = NULL;
+    for (size_t index = 0; index < value_count(schema->value); index++) {
+        const Member *member = &schema->value->members[index];
+        KeywordId keyword = keyword_find(member->key, SCHEMA_DRAFT_2020_12, ALL_VOCABULARIES);
+        if (keyword != KEYWORD_NONE && !(keywords[keyword].traits & TRAIT_INERT))
+            return true;
+        bool annotates =
+            member->key.data[0] == '$' || str_is(member->key, "default") || str_is(member->key, "examples");
+        if (!unknown && keyword == KEYWORD_NONE && !annotates)
+            unknown = member;
+    }
+    if (!unknown)
+        return true;
+    problem_record(loading->problem, unknown->key_span,
+                   "`%s` is no keyword of JSON Schema, and this schema would take any answer",
+                   unknown->key.data);
+    return problem_hint(loading->problem, "give the schema itself, which starts as `type: object`");
 }
 
 // The keys that a place declares, less those that `object` has.

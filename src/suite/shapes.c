@@ -27,8 +27,9 @@ static bool add_shape(ShapeReader *reader, Shape shape) {
     return true;
 }
 
-static Value *start_spec(Arena *arena, Str name) {
+static Value *start_spec(Arena *arena, Str name, Span span) {
     Value *spec = value_object(arena);
+    spec->span = span;
     value_set(arena, spec, "name", value_string(arena, name));
     return spec;
 }
@@ -42,7 +43,7 @@ static bool add_chain(ShapeReader *reader, Str text, Span span) {
     for (size_t index = 0; index < chain->count; index++)
         buffer_format(&joined, "%s%s", index ? "+" : "", chain->items[index]->text.data);
     Str name = buffer_finish(&joined, arena);
-    Value *spec = start_spec(arena, name);
+    Value *spec = start_spec(arena, name, span);
     value_set(arena, spec, "chain", chain);
     return add_shape(reader, (Shape){span, name, spec});
 }
@@ -94,7 +95,7 @@ static bool add_written_shape(ShapeReader *reader, const Value *entry) {
                    value_get(entry, "system"),
                    given(entry, "prompt"),
                    given(entry, "messages")};
-    Value *spec = start_spec(loading->arena, shape.name);
+    Value *spec = start_spec(loading->arena, shape.name, shape.span);
     shape.spec = spec;
     bool maps_itself = given(entry, "schema") || given(entry, "decode") || given(entry, "encode");
     if (steps && maps_itself)

@@ -95,7 +95,7 @@ static bool load_schema(Loading *loading) {
     if (!schema)
         return true;
     suite->schema = schemas_load(loading, schema);
-    if (!suite->schema)
+    if (!suite->schema || !schemas_check_has_rules(loading, suite->schema))
         return false;
     return !suite->example ||
            schemas_check_value(loading, &loading->scratch, suite->schema, suite->example, true, "`example`");

@@ -57,9 +57,10 @@ static bool check_width(const TableHeader *header, const CsvRow *row, Problem *p
 }
 
 // As files that were joined have it.
-static bool repeats_header(const TableHeader *header, const CsvRow *row) {
+static bool repeats_header(Arena *arena, const TableHeader *header, const CsvRow *row) {
     for (size_t index = 0; index < header->count; index++)
-        if (!str_equal(row->cells[index].text, header->columns[index].header.text))
+        if (!str_equal(loose_name(arena, row->cells[index].text),
+                       loose_name(arena, header->columns[index].header.text)))
             return false;
     return header->count > 1;
 }
@@ -77,6 +78,26 @@ static bool check_not_total(Arena *arena, const CsvRow *row, Str rest, Problem *
         return true;
     problem_record(problem, row->cells[0].span, "the last row looks like a row of totals");
     return problem_hint(problem, "remove it, or move it up if it is a case");
+}
+
+// A note under the table, or a row that was numbered and never filled in, would pass unscored.
+static bool check_not_bare(const Loading *loading, const TableHeader *header, const CsvRow *row) {
+    bool has_variable = false;
+    for (size_t index = 0; index < header->count; index++) {
+        const Column *column = &header->columns[index];
+        if (!column->name.data || str_is(column->name, "id") || str_is(column->name, "tags"))
+            continue;
+        has_variable |= column->is_variable;
+        if (str_trim(row->cells[index].text).length &&
+            (column->is_variable || column->path.data || column->alias.data ||
+             keys_find(&case_keys, column->name) || scripts_mention(loading, column->name)))
+            return true;
+    }
+    if (!has_variable)
+        return true;
+    problem_record(loading->problem, row->span, "this row gives the prompt nothing, and expects nothing");
+    return problem_hint(loading->problem,
+                        "remove it; an empty input needs an `expect`, or a case in the suite");
 }
 
 static bool add_cells(CaseReader *reader, const TableHeader *header, const CsvRow *row, Value *written) {
@@ -102,7 +123,7 @@ static bool add_row(CaseReader *reader, const TableHeader *header, TableExpect *
     Loading *loading = reader->loading;
     Value *written = value_object(&reader->passing);
     written->span = row->span;
-    if (!add_cells(reader, header, row, written))
+    if (!check_not_bare(loading, header, row) || !add_cells(reader, header, row, written))
         return false;
     const Value *own = given(written, "schema"), *expect = NULL;
     const SuiteSchema *schema =
@@ -135,7 +156,7 @@ bool case_table_load(CaseReader *reader, const Source *source) {
         if (!check_width(&header, &row, loading->problem) ||
             (loading->suite->case_count > 1 &&
              !check_not_total(&reader->passing, &row, rest, loading->problem)) ||
-            (!repeats_header(&header, &row) && !add_row(reader, &header, columns, &row)))
+            (!repeats_header(&reader->passing, &header, &row) && !add_row(reader, &header, columns, &row)))
             return false;
     }
 }

@@ -107,6 +107,7 @@ static Column read_column(Loading *loading, const Table *variables, CsvCell head
     if (loose.length == 0)
         return column;
     const char *variable = table_get(variables, loose);
+    column.is_variable = variable != NULL;
     if (is_variable(loading, written)) {
         column.name = written;
     } else if (variable || keys_find(&case_keys, loose) || is_expectation(loose)) {

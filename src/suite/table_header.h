@@ -9,6 +9,7 @@ typedef struct Column {
     Str alias; // another spelling for scripts, or STR_NONE
     Str path;  // what follows `expect.`; empty for `expect` itself, and STR_NONE for any other column
     CsvCell header;
+    bool is_variable; // a template uses it
 } Column;
 
 typedef struct TableHeader {

@@ -1,6 +1,8 @@
 // The suite's templates, checked, and the variables that they need.
 #include "suite/loading.h"
 
+#include "base/file.h"
+
 #include <string.h>
 
 // Where the placeholder stands in the file, unless an escape hides it there.
@@ -36,9 +38,22 @@ static void note_braced_words(Loading *loading, const Value *template) {
     }
 }
 
+// `schema` and `cases` take the name of a file, so people try that here too.
+static bool check_not_file_name(Loading *loading, const Value *template) {
+    Value name = *template;
+    if (str_starts_with(name.text, STR("file://")))
+        name.text = str_slice(name.text, strlen("file://"), name.text.length);
+    if (!strchr(name.text.data, '.') || !file_exists(loading_path(loading, &loading->scratch, &name)))
+        return true;
+    problem_record(loading->problem, template->span, "this would send only the name of a file");
+    return problem_hint(loading->problem, "write the template itself here; `|` starts a block of lines");
+}
+
 static bool note_variables(Loading *loading, const Value *template) {
     if (!template)
         return true;
+    if (!check_not_file_name(loading, template))
+        return false;
     note_braced_words(loading, template);
     for (Placeholder placeholder = {0}; template_next(template->text, &placeholder);) {
         bool names_file = placeholder.kind == PLACEHOLDER_FILE;

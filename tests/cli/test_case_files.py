@@ -48,6 +48,8 @@ SAVED = {
     "trailing.csv": HEADER.replace("\n", ",\n") + ROWS.replace("x\n", "x,\n").replace("2,\n", "2,,\n"),
     "numbered.csv": "," + HEADER + "0," + ROWS.replace("\nb,", "\n1,b,"),
     "joined.csv": HEADER + ROWS.replace("\nb,", "\n" + HEADER + "b,"),
+    "joined-marks.csv": HEADER + ROWS.replace("\nb,", '\n\ufeff"ID"' + HEADER[2:] + "b,"),
+    "joined-marks.jsonl": "\n\ufeff".join(LINES),
     "json-cell.csv": "tags,id,the_text,expect\n"
     '"[""x""]",a,"Café, small","{""size"":1.5,""color"":""007""}"\n'
     ',b,"Say ""hi""\nthen; go","{""color"":""teal"",""size"":2}"\n',
@@ -150,6 +152,8 @@ def test_digests_cover_the_files_that_a_case_names(load, shapecheck):
         ("a.csv", "the_text,expect.size,»expect.Size\na,1,2", "two columns lead to `size`"),
         ("a.tsv", "the_text\texpect\texpect.size\na\t{}\t»1", "gives the whole value"),
         ("a.csv", "the_text,expect.list.0,expect.list.1\na,,»b", "item 0 of this list is blank"),
+        ("a.csv", "id,the_text,expect.size\na,,1\n»17,,", "gives the prompt nothing"),
+        ("a.csv", "note,the_text\n,a\n»Exported on Monday,", "gives the prompt nothing"),
         ("a.csv", "the_text,expect_refusal\na,»maybe", "true or false"),
         ("a.csv", "the_text,expect.size\na,1\nb,2\n»Total,3\n", "a row of totals"),
     ],

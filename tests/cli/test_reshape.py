@@ -30,6 +30,8 @@ return {
     throws = function(schema) return schema.missing.key end,
     broken = function() return { schema = { type = "strng" } } end,
     forgetful = function(schema) return schema end,
+    misspelt = function(schema) return { schema = schema, decoder = tostring } end,
+    hollow = function() return { schema = { required = {} } } end,
   },
 }
 """
@@ -186,12 +188,18 @@ def test_a_script_shape_cannot_change_the_original(reshape_suite):
         ("throws", 2, ".lua:19"),
         ("broken", 2, "the shape `broken` gives a broken schema"),
         ("forgetful", 2, "must return a table with a `schema`"),
+        ("misspelt", 2, "returns `decoder`, which is not"),
+        ("hollow", 2, "an empty list is shapecheck.array()"),
     ],
 )
 def test_a_script_shape_may_decline_but_not_fail(reshape_suite, shape, code, message):
     result = reshape_suite("--shape", shape)
     assert result.code == code
     assert message in result.err
+
+
+def test_a_faulty_shape_is_shown_where_the_suite_names_it(reshape_suite):
+    assert '- "broken"' in reshape_suite("--shape", "broken", shapes=["broken"]).err
 
 
 def test_a_forgotten_variant_is_built_again_from_its_recipe():

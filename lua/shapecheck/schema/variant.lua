@@ -31,6 +31,8 @@ Variant.__index = Variant
 -- they give the very request that the plan already has.
 local ABOUT_OPTIONAL = { nullable = true, optional = true }
 
+local SHAPED_PARTS = { schema = true, encode = true, decode = true, mapping = true }
+
 local function script_function(name)
     local found = name and require("shapecheck.host.user").script[name]
     if name and type(found) ~= "function" then
@@ -60,6 +62,11 @@ local function check_shaped(name, shaped)
     if kind ~= "object" and kind ~= "boolean" then
         error(("the shape `%s` must return a table with a `schema`, or nil and a reason"):format(name), 0)
     end
+    for part in pairs(shaped) do
+        if not SHAPED_PARTS[part] then
+            error(("the shape `%s` returns `%s`, which is not `schema`, `encode`, `decode` or `mapping`"):format(name, part), 0)
+        end
+    end
     for _, part in ipairs({ "encode", "decode" }) do
         if shaped[part] ~= nil and type(shaped[part]) ~= "function" then
             error(("`%s` of the shape `%s` must be a function"):format(part, name), 0)
@@ -67,7 +74,8 @@ local function check_shaped(name, shaped)
     end
     local validator, reason = shapecheck.compile(shaped.schema)
     if not validator then
-        error(("the shape `%s` gives a broken schema: %s"):format(name, reason), 0)
+        local hint = tostring(reason):find("not an object") and "; in Lua, an empty list is shapecheck.array()" or ""
+        error(("the shape `%s` gives a broken schema: %s%s"):format(name, reason, hint), 0)
     end
 end
 
