@@ -6,7 +6,8 @@ from support.mistakes import assert_mistake, place_of, suite_text
 
 LOCAL = "route: openai-chat, model: m, base_url: 'http://127.0.0.1:9'"
 TOOL = "tools: {find: {parameters: {properties: {city: {type: string}}}, result: 1}}\n"
-LINES = "schema: {properties: {lines: {type: array, items: {properties: {sku: {}}, additionalProperties: false}}}}\n"
+LINE = "{properties: {sku: {}}, additionalProperties: false}"
+LINES = "schema: {properties: {lines: {type: array, items: " + LINE + "}}}\n"
 
 KEYS = [
     ("»max_token: 256", "did you mean `max_tokens`?"),

@@ -64,7 +64,8 @@ local function check_shaped(name, shaped)
     end
     for part in pairs(shaped) do
         if not SHAPED_PARTS[part] then
-            error(("the shape `%s` returns `%s`, which is not `schema`, `encode`, `decode` or `mapping`"):format(name, part), 0)
+            local known = "`schema`, `encode`, `decode` or `mapping`"
+            error(("the shape `%s` returns `%s`, which is not %s"):format(name, part, known), 0)
         end
     end
     for _, part in ipairs({ "encode", "decode" }) do
@@ -74,8 +75,10 @@ local function check_shaped(name, shaped)
     end
     local validator, reason = shapecheck.compile(shaped.schema)
     if not validator then
-        local hint = tostring(reason):find("not an object") and "; in Lua, an empty list is shapecheck.array()" or ""
-        error(("the shape `%s` gives a broken schema: %s%s"):format(name, reason, hint), 0)
+        if tostring(reason):find("not an object") then
+            reason = reason .. "; in Lua, an empty list is shapecheck.array()"
+        end
+        error(("the shape `%s` gives a broken schema: %s"):format(name, reason), 0)
     end
 end
 
