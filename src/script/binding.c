@@ -5,6 +5,7 @@
 
 Arena *binding_enter(lua_State *lua) {
     Script *script = script_of(lua);
+    watchdog_stop_if_late(&script->watchdog);
     script->watchdog.in_binding = true;
     arena_reset(&script->scratch);
     buffer_truncate(&script->text, 0);

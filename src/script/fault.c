@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_FAULT = 2000 };
 
@@ -29,6 +30,9 @@ int script_locate_error(lua_State *lua) {
     lua_settop(lua, 1);
     if (!lua_isstring(lua, 1) && !(luaL_callmeta(lua, 1, "__tostring") && lua_isstring(lua, -1)))
         lua_pushfstring(lua, "the script raised a %s value", luaL_typename(lua, 1));
+    // Every other userdata has a name of its own in Lua's messages.
+    if (strstr(lua_tostring(lua, -1), "attempt to "))
+        luaL_gsub(lua, lua_tostring(lua, -1), " userdata", " null");
     Str message = unicode_clip(binding_check_text(lua, -1), LONGEST_FAULT);
     Script *script = script_of(lua);
     binding_enter(lua);

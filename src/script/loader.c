@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define BUILT_IN_GLOBALS "built-in globals"
+
 // Returns NULL for a path that leads out of the suite's folder, also through a link.
 static const char *path_within(Script *script, Str name, Problem *problem) {
     char folder[PATH_MAX];
@@ -84,9 +86,13 @@ static int read_file(lua_State *lua) {
 
 static bool push_built_in(lua_State *lua, Arena *arena, const char *file) {
     Str text = embedded_find(str_format(arena, "lua/%s", file).data);
-    if (text.data && luaL_loadbufferx(lua, text.data, text.length, str_format(arena, "=%s", file).data, "t"))
+    if (!text.data)
+        return false;
+    if (luaL_loadbufferx(lua, text.data, text.length, str_format(arena, "=%s", file).data, "t"))
         binding_fail(lua, "%s", lua_tostring(lua, -1));
-    return text.data;
+    lua_getfield(lua, LUA_REGISTRYINDEX, BUILT_IN_GLOBALS);
+    lua_setupvalue(lua, -2, 1);
+    return true;
 }
 
 static void push_module_chunk(lua_State *lua, const char *name) {
@@ -126,11 +132,25 @@ static int require_module(lua_State *lua) {
     return 1;
 }
 
+// Built-in modules get a copy, so that a user's `type = ...` with no `local` cannot break the routes.
+static void set_globals_apart(lua_State *lua) {
+    lua_newtable(lua);
+    lua_pushglobaltable(lua);
+    for (lua_pushnil(lua); lua_next(lua, -2);) {
+        lua_pushvalue(lua, -2);
+        lua_insert(lua, -2);
+        lua_rawset(lua, -5);
+    }
+    lua_pop(lua, 1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, BUILT_IN_GLOBALS);
+}
+
 void loader_open(lua_State *lua, int module, int core) {
     lua_pushcfunction(lua, require_module);
     lua_pushvalue(lua, -1);
     lua_setfield(lua, LUA_REGISTRYINDEX, "require");
     lua_setglobal(lua, "require");
+    set_globals_apart(lua);
     lua_pushcfunction(lua, read_file);
     lua_setfield(lua, module, "read");
     lua_pushcfunction(lua, load_file);

@@ -3,6 +3,7 @@
 #include "data/number.h"
 #include "script/state.h"
 
+#include <lualib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,6 +74,39 @@ static int concatenate(lua_State *lua) {
     return 1;
 }
 
+static int call_with_floats(lua_State *lua) {
+    for (int i = lua_gettop(lua); i > 0; i--) {
+        if (long_number_text(lua, i).data) {
+            lua_pushnumber(lua, operand(lua, i));
+            lua_replace(lua, i);
+        }
+    }
+    return sandbox_call_original(lua);
+}
+
+// As text, `%s` shows every digit and `%f` still takes it.
+static int call_with_digits(lua_State *lua) {
+    for (int i = lua_gettop(lua); i > 0; i--) {
+        if (long_number_text(lua, i).data) {
+            binding_push_text(lua, long_number_text(lua, i));
+            lua_replace(lua, i);
+        }
+    }
+    return sandbox_call_original(lua);
+}
+
+// A model that writes a third as 0.33333333333333333 must not make a check throw.
+static void teach_libraries(lua_State *lua) {
+    static const char *const math_functions[] = {"abs",  "acos",  "asin",      "atan", "ceil", "cos",
+                                                 "exp",  "floor", "fmod",      "log",  "modf", "sin",
+                                                 "sqrt", "tan",   "tointeger", "type", "deg",  "rad"};
+    for (size_t i = 0; i < COUNT_OF(math_functions); i++)
+        sandbox_replace(lua, LUA_MATHLIBNAME, math_functions[i], call_with_floats);
+    sandbox_replace(lua, LUA_GNAME, "tonumber", call_with_floats);
+    sandbox_replace(lua, LUA_GNAME, "type", call_with_floats);
+    sandbox_replace(lua, LUA_STRLIBNAME, "format", call_with_digits);
+}
+
 void long_numbers_open(lua_State *lua) {
     static const struct {
         const char *name;
@@ -92,4 +126,5 @@ void long_numbers_open(lua_State *lua) {
         lua_setfield(lua, -2, methods[i].name);
     }
     lua_pop(lua, 1);
+    teach_libraries(lua);
 }

@@ -34,9 +34,17 @@ static int print_to_stderr(lua_State *lua) {
     return binding_leave(lua, 0);
 }
 
-// Calls the library's own function in this frame, so that its messages name it rightly.
-static int call_original(lua_State *lua) {
+// In this frame, so that its messages name it rightly.
+int sandbox_call_original(lua_State *lua) {
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
+void sandbox_replace(lua_State *lua, const char *library, const char *name, lua_CFunction replacement) {
+    lua_getglobal(lua, library);
+    lua_getfield(lua, -1, name);
+    lua_pushcclosure(lua, replacement, 1);
+    lua_setfield(lua, -2, name);
+    lua_pop(lua, 1);
 }
 
 // Bytecode is not verified, and can crash the host.
@@ -45,7 +53,7 @@ static int load_text_only(lua_State *lua) {
         lua_settop(lua, 3);
     lua_pushliteral(lua, "t");
     lua_replace(lua, 3);
-    return call_original(lua);
+    return sandbox_call_original(lua);
 }
 
 // A finalizer would run during some other sample's call.
@@ -55,7 +63,7 @@ static int set_metatable_without_finalizer(lua_State *lua) {
         luaL_argcheck(lua, lua_rawget(lua, 2) == LUA_TNIL, 2, "scripts cannot use __gc");
         lua_pop(lua, 1);
     }
-    return call_original(lua);
+    return sandbox_call_original(lua);
 }
 
 static int pairs_in_order(lua_State *lua) {
@@ -89,11 +97,8 @@ void sandbox_open(lua_State *lua) {
     }
     remove_fields(lua, LUA_GNAME, removed_globals, COUNT_OF(removed_globals));
     remove_fields(lua, LUA_OSLIBNAME, removed_from_os, COUNT_OF(removed_from_os));
-    for (size_t i = 0; i < COUNT_OF(replacements); i++) {
-        lua_getglobal(lua, replacements[i].name);
-        lua_pushcclosure(lua, replacements[i].func, 1);
-        lua_setglobal(lua, replacements[i].name);
-    }
+    for (size_t i = 0; i < COUNT_OF(replacements); i++)
+        sandbox_replace(lua, LUA_GNAME, replacements[i].name, replacements[i].func);
     lua_getglobal(lua, LUA_MATHLIBNAME);
     lua_getfield(lua, -1, "randomseed");
     lua_pushinteger(lua, 0);

@@ -32,6 +32,7 @@ static int open_libraries(lua_State *lua) {
     int core = lua_gettop(lua);
     lua_pushcfunction(lua, script_locate_error);
     lua_setfield(lua, core, "locate");
+    // It sets the built-in modules' globals apart, before `type` learns to call a long number a number.
     loader_open(lua, module, core);
     objects_open(lua, module);
     long_numbers_open(lua);
@@ -90,7 +91,6 @@ static void call_protected(void *context) {
 static void drop_state(Script *script) {
     watchdog_drop_state(&script->watchdog);
     script->lua = NULL;
-    script->generation++;
     held_arenas_release(script);
 }
 
@@ -131,7 +131,6 @@ Script *script_open(Arena *arena, const char *folder) {
     Script *script = ARENA_NEW(arena, Script);
     script->arena = arena;
     script->folder = str_copy(arena, str_from(folder)).data;
-    script->generation = 1;
     script_set_limits(script, LIMIT_SCRIPT_SECONDS, LIMIT_SCRIPT_MEGABYTES);
     arena_defer(arena, close_script, script);
     return script;
@@ -160,8 +159,4 @@ ScriptResult script_set_up(Script *script, Arena *arena, const char *name, const
                                 sizeof call);
     script->set_up[script->set_up_count++] = call;
     return result;
-}
-
-unsigned script_generation(const Script *script) {
-    return script->generation;
 }

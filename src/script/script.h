@@ -38,9 +38,6 @@ ScriptResult script_call(Script *script, Arena *arena, const char *name, const V
 ScriptResult script_set_up(Script *script, Arena *arena, const char *name, const Value *const *arguments,
                            size_t count);
 
-// Changes whenever the state was lost, and with it all that Lua modules had remembered. Never 0.
-unsigned script_generation(const Script *script);
-
 // Turns a failed call into a problem, pointing into the user's file where the fault names a line of
 // one, else at `fallback`. Returns false.
 bool script_problem(const Script *script, const ScriptResult *result, Span fallback, Problem *problem);

@@ -17,7 +17,6 @@ struct Script {
     Arena *arena;
     const char *folder;
     lua_State *lua; // NULL until the first call, and after the state was lost
-    unsigned generation;
     Watchdog watchdog;
 
     SetUpCall *set_up;
@@ -59,6 +58,11 @@ void held_arenas_release(Script *script);
 
 // A message handler: makes any error a string that starts with the user's file and line, if it has one.
 int script_locate_error(lua_State *lua);
+
+// Puts a function in place of one of a standard library's, which it can then call on its own arguments.
+// The original must have no upvalues.
+void sandbox_replace(lua_State *lua, const char *library, const char *name, lua_CFunction replacement);
+int sandbox_call_original(lua_State *lua);
 
 // Each adds to a new state. Those that take `module` add functions to the table at that index.
 void sandbox_open(lua_State *lua);

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <sys/time.h>
+#include <time.h>
 
 enum { TICKS_A_SECOND = 20, GRACE_TICKS = 5 };
 
@@ -46,12 +47,22 @@ static void request_hook(Watchdog *watchdog) {
     lua_sethook(watchdog->lua, on_hook, LUA_MASKCOUNT, 1);
 }
 
+// The timer passes over time spent in the kernel, where a loop that prints or reads spends most of its own.
+static void count_ticks(Watchdog *watchdog) {
+    struct timespec clock;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &clock);
+    double now = (double)clock.tv_sec + (double)clock.tv_nsec / 1e9;
+    if (!watchdog->ticks)
+        watchdog->first_tick_at = now;
+    watchdog->ticks = 1 + (sig_atomic_t)((now - watchdog->first_tick_at) * TICKS_A_SECOND);
+}
+
 static void on_tick(int signal_number) {
     (void)signal_number;
     Watchdog *watchdog = active;
     if (!watchdog)
         return;
-    watchdog->ticks++;
+    count_ticks(watchdog);
     // The hook had its chance: the time is going to a library function or a coroutine.
     if (is_late(watchdog, GRACE_TICKS) && !watchdog->in_allocator && !watchdog->in_binding)
         escape(watchdog, true);
@@ -133,6 +144,11 @@ void watchdog_drop_state(Watchdog *watchdog) {
     watchdog->blocks = NULL;
     watchdog->used = 0;
     watchdog->lua = NULL;
+}
+
+void watchdog_stop_if_late(Watchdog *watchdog) {
+    if (active == watchdog && is_late(watchdog, 0))
+        escape(watchdog, true);
 }
 
 void watchdog_add_location(lua_State *lua, Buffer *text) {

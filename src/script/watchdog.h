@@ -19,6 +19,7 @@ typedef struct Watchdog {
 
     lua_State *lua;
     sigjmp_buf escape;
+    double first_tick_at; // of this call, in processor time
     volatile sig_atomic_t ticks, in_allocator, in_binding, out_of_memory, stack_is_readable;
 } Watchdog;
 
@@ -28,6 +29,9 @@ void watchdog_drop_state(Watchdog *watchdog);
 // Runs `work`. When it had to be stopped, returns false with "file:line: why" added to `fault`, and
 // the state must be dropped.
 bool watchdog_run(Watchdog *watchdog, void (*work)(void *), void *context, Buffer *fault);
+
+// For the start of work that cannot be stopped half way, which a loop may spend all of its time in.
+void watchdog_stop_if_late(Watchdog *watchdog);
 
 // Adds "file:line: " for the innermost function on the stack that is a user's, if there is one.
 void watchdog_add_location(lua_State *lua, Buffer *text);

@@ -97,6 +97,14 @@ def test_a_long_number_acts_as_a_number(bridge):
     assert bridge("runner:run", source) == [True, True, "12345678901234567890123", "number"]
 
 
+def test_the_standard_library_takes_a_long_number(bridge):
+    source = """
+        local long = shapecheck.json.decode("-33.333333333333333333")
+        return { math.floor(long), math.abs(long) > 33, tonumber(long) < 0, type(long), ("%.2f %s"):format(long, long) }
+    """
+    assert bridge("runner:run", source) == [-34, True, True, "number", "-33.33 -33.333333333333333333"]
+
+
 def test_a_seed_gives_the_published_splitmix64_numbers(bridge):
     source = "local draw = shapecheck.random(0) return { draw(0, 255), draw(0, 255), draw(0, 255) }"
     published = [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4, 0x06C45D188009454F]
@@ -114,6 +122,7 @@ def test_a_seed_gives_the_published_splitmix64_numbers(bridge):
         ("local t = {} for _ = 1, 60 do t = { t, t } end return t", "larger than the script's limit"),
         ('\nerror("mine", 0)', "snippet:2: mine"),
         ("\n\nerror({})", "snippet:3: the script raised a table value"),
+        ("return shapecheck.null > 0", "attempt to compare number with null"),
         ("setmetatable({}, { __gc = print })", "scripts cannot use __gc"),
         ('require("missing.module")', "there is no missing/module.lua"),
     ],
@@ -158,6 +167,9 @@ def test_only_files_under_the_suites_folder_can_be_read(bridge, tmp_path):
         'string.rep(" ", 300000):find("%s+%s+x")',
         "table.move({}, 1, 1 << 40, 2)",
         "while true do pcall(shapecheck.json.encode, print) end",
+        'local slow = shapecheck.regex("^(a+)+$")'
+        ' coroutine.wrap(function() while true do pcall(slow.test, slow, ("a"):rep(50) .. "!") end end)()',
+        "local _ <close> = setmetatable({}, { __close = function() while true do end end })",
     ],
 )
 @pytest.mark.parametrize("seconds", [0.2])
@@ -165,6 +177,12 @@ def test_a_call_that_never_ends_is_stopped_and_the_next_works(bridge, runaway):
     fault = fault_of(bridge, "\n" + runaway, "exhausted")
     assert fault == "snippet:2: the script ran out of time (the limit is 0.2 s a call)"
     assert encoded(bridge, "{ 1 }") == "[1]"
+
+
+@pytest.mark.parametrize("seconds", [1])
+def test_time_spent_in_the_kernel_counts_against_the_limit(bridge):
+    source = "local start = os.clock() while os.clock() < start + 10 do end"
+    assert "ran out of time" in fault_of(bridge, source, "exhausted")
 
 
 @pytest.mark.parametrize(

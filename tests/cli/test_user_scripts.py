@@ -56,6 +56,16 @@ def test_checks_run_in_a_fixed_order_on_copies_of_their_own(run):
     ]
 
 
+def test_a_global_set_by_accident_does_not_reach_the_routes(run):
+    script = "return { checks = { careless = function(value) type, table = value.color, 1 return true end } }"
+    assert set(run(lua=script, cases=cases(3), concurrency=1).outcomes().values()) == {"pass"}
+
+
+def test_a_reason_that_is_a_table_is_shown_as_json(run):
+    script = "return { checks = { odd = function() return false, { want = 1 } end } }"
+    assert run(lua=script).sample()["detail"] == 'the check `odd` failed: {"want":1}'
+
+
 def test_a_throw_in_an_expression_names_the_suites_line(shapecheck, provider):
     text = "checks:\n  a: value.no.such\n  b: |\n    local n = 1\n    return n + {}\n"
     provider.plant({"color": "teal", "size": 1})

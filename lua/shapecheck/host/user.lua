@@ -297,6 +297,21 @@ end
 ---@field message string
 ---@field threw boolean
 
+local LONGEST_REASON = 2000
+
+---A table's address would say nothing, and differ from run to run.
+---@param reason any
+---@return string
+local function in_words(reason)
+    if type(reason) == "table" then
+        local is_json, text = pcall(shapecheck.json.encode, reason)
+        if is_json then
+            return text
+        end
+    end
+    return tostring(reason)
+end
+
 local function same(value)
     return value
 end
@@ -314,8 +329,8 @@ function user.check(value, case, reply)
         if not ran then
             failed[#failed + 1] = { name = check.name, message = tostring(passed), threw = true }
         elseif not passed or passed == shapecheck.null then
-            message = tostring(message or ("it returned %s"):format(passed and "null" or passed))
-            failed[#failed + 1] = { name = check.name, message = message, threw = false }
+            message = in_words(message or ("it returned %s"):format(passed and "null" or passed))
+            failed[#failed + 1] = { name = check.name, message = message:sub(1, LONGEST_REASON), threw = false }
         end
     end
     return failed
@@ -329,7 +344,7 @@ end
 function user.tool(name, arguments, case)
     local result, reason = user.script.tools[name].run(arguments, case)
     if not result and reason ~= nil then
-        return nil, tostring(reason)
+        return nil, in_words(reason)
     end
     if result == nil then
         return shapecheck.null

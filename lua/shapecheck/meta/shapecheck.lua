@@ -5,13 +5,14 @@
 ---Arrays and objects are ordinary tables. An object that came from JSON or from `shapecheck.object`
 ---remembers the order of its keys, and `pairs` follows it. A plain table is an array if it has items
 ---and otherwise an object, with its keys in sorted order. A number that neither a Lua integer nor a
----float can hold is a userdata that keeps its digits, and acts as a float in arithmetic and comparisons.
+---float can hold keeps its digits, and acts as a float, except that `==` takes it for no Lua number.
 ---@alias Json any
 
 ---@class SchemaError
 ---@field path string JSON pointer into the value
 ---@field keyword string
 ---@field message string
+---@field folded string the path with array indexes as `*`
 
 ---@class Validator
 ---@field validate fun(self: Validator, value: Json): boolean, SchemaError[]
