@@ -1,5 +1,6 @@
 #include "base/unicode.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 
@@ -95,7 +96,21 @@ Str unicode_clip_width(Str text, size_t columns) {
     return text;
 }
 
+// utf8proc takes quadratic time to sort a run of combining marks, and no language has a long one.
+static bool has_pile_of_marks(Str text) {
+    enum { MOST_MARKS = 100 };
+    size_t run = 0;
+    for (size_t offset = 0; offset < text.length && run <= MOST_MARKS;) {
+        int32_t code = unicode_next(text, &offset);
+        utf8proc_category_t category = utf8proc_category(code < 0 ? 0 : code);
+        run = category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC ? run + 1 : 0;
+    }
+    return run > MOST_MARKS;
+}
+
 static Str map(Arena *arena, Str text, utf8proc_option_t options) {
+    if (has_pile_of_marks(text))
+        return text;
     utf8proc_uint8_t *mapped = NULL;
     utf8proc_ssize_t length =
         utf8proc_map((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.length, &mapped, options);
@@ -111,7 +126,23 @@ Str unicode_nfc(Arena *arena, Str text) {
 }
 
 Str unicode_fold(Arena *arena, Str text) {
-    return text.length ? map(arena, text, UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD) : text;
+    if (unicode_length(text) != text.length)
+        return map(arena, text, UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+    char *lower = arena_alloc(arena, text.length + 1, 1);
+    for (size_t i = 0; i < text.length; i++)
+        lower[i] = (char)tolower((unsigned char)text.data[i]);
+    return (Str){lower, text.length};
+}
+
+bool unicode_is_space(int32_t code) {
+    if (code < 0x80)
+        return code >= 0 && isspace(code);
+    utf8proc_category_t category = utf8proc_category(code);
+    return code == 0x85 || (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP);
+}
+
+bool unicode_is_blank(int32_t code) {
+    return unicode_is_space(code) || (code >= 0 && utf8proc_category(code) == UTF8PROC_CATEGORY_CF);
 }
 
 static bool is_hidden(int32_t code) {

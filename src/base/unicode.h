@@ -24,9 +24,13 @@ size_t unicode_width(Str text);
 Str unicode_clip(Str text, size_t bytes);
 Str unicode_clip_width(Str text, size_t columns);
 
-// Text that is not UTF-8 comes back unchanged.
+// Text that is not UTF-8, or that piles over 100 marks on one letter, comes back unchanged.
 Str unicode_nfc(Arena *arena, Str text);
 Str unicode_fold(Arena *arena, Str text);
+
+bool unicode_is_space(int32_t code);
+// White space, or a character with no ink, such as a byte order mark or a zero-width space.
+bool unicode_is_blank(int32_t code);
 
 // Adds the text with controls, direction overrides, non-characters and invalid bytes spelled out
 // (`\x1b`, `\u202e`), so that a terminal or an XML parser takes it as text. With `keep_lines`, line

@@ -140,6 +140,11 @@ static long double approximate(const Decimal *decimal) {
     return decimal->sign * digits * powl(10, (long double)(decimal->magnitude - WORD_DIGITS));
 }
 
+// In units of the power of ten `lowest`, where that takes WORD_DIGITS at most.
+static long long scaled_word(const Decimal *decimal, long long lowest) {
+    return decimal->sign * (long long)word_from_digits(decimal, decimal->magnitude - lowest, UINT64_MAX);
+}
+
 bool number_is_within(Str left, Str right, Str tolerance) {
     Decimal terms[] = {read_decimal(left), read_decimal(right), read_decimal(tolerance)};
     long long lowest = 0;
@@ -148,6 +153,9 @@ bool number_is_within(Str left, Str right, Str tolerance) {
         lowest = last_place(&terms[i]) < lowest ? last_place(&terms[i]) : lowest;
         highest = terms[i].magnitude > highest ? terms[i].magnitude : highest;
     }
+    if (highest - lowest <= WORD_DIGITS)
+        return llabs(scaled_word(&terms[0], lowest) - scaled_word(&terms[1], lowest)) <=
+               scaled_word(&terms[2], lowest);
     if (highest - lowest > WIDEST_EXACT_DIFFERENCE)
         return number_compare(left, right) == 0 ||
                fabsl(approximate(&terms[0]) - approximate(&terms[1])) < approximate(&terms[2]);

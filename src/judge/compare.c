@@ -7,11 +7,10 @@
 
 #include <stdlib.h>
 
-// An expected value, with what the rules and the schema say of each part worked out once.
+// An expected value, with what the rules say of each part worked out once.
 typedef struct Expected {
     const Value *value;
     Rule rule;
-    const SchemaPlace *place;
     const struct Expected *parent;
     size_t index; // among its parent's
     struct Expected *parts;
@@ -22,7 +21,8 @@ typedef struct Expected {
 // What the answer has at one place.
 typedef struct Found {
     const Value *value; // NULL when absent
-    bool by_default;    // the value is the schema's, since the answer left the field out
+    const SchemaPlace *place;
+    bool by_default; // the value is the schema's, since the answer left the field out
     enum { PARENT_THERE, PARENT_MISSING, PARENT_OF_OTHER_KIND } parent;
 } Found;
 
@@ -46,12 +46,10 @@ static void expected_build(Arena *arena, Expected *node, RuleCursor cursor) {
         *part = (Expected){.parent = node, .index = index};
         if (value->kind == VALUE_ARRAY) {
             part->value = value->items[index];
-            part->place = node->place ? schema_place_item(node->place, index) : NULL;
             expected_build(arena, part, rule_cursor_item(arena, cursor, index));
         } else {
             Str key = value->members[index].key;
             part->value = value->members[index].value;
-            part->place = node->place ? schema_place_member(node->place, key) : NULL;
             expected_build(arena, part, rule_cursor_member(arena, cursor, key));
         }
         node->leaves += part->leaves;
@@ -110,8 +108,8 @@ static bool leaf_is_right(Scoring *scoring, const Expected *node, Found found) {
         return got->kind == VALUE_ARRAY && (node->rule.flags & RULE_CONTAINS ? got->count >= expected->count
                                                                              : got->count == expected->count);
     bool is_decimal = (expected->kind == VALUE_STRING || got->kind == VALUE_STRING) &&
-                      schema_place_names(node->place, VALUE_NUMBER) &&
-                      schema_place_names(node->place, VALUE_STRING);
+                      schema_place_names(found.place, VALUE_NUMBER) &&
+                      schema_place_names(found.place, VALUE_STRING);
     bool matches = leaf_matches(&scoring->scratch, expected, got, node->rule, is_decimal);
     arena_reset(&scoring->scratch);
     return matches;
@@ -141,9 +139,11 @@ static size_t score_members(Scoring *scoring, const Expected *node, Found found)
     for (size_t index = 0; index < node->value->count; index++) {
         const Expected *part = &node->parts[index];
         Found member = found;
-        member.value = value_find(found.value, node->value->members[index].key);
+        Str key = node->value->members[index].key;
+        member.value = value_find(found.value, key);
+        member.place = schema_place_member(found.place, key);
         if (!member.value && value_is(found.value, VALUE_OBJECT)) {
-            member.value = schema_place_default(part->place);
+            member.value = schema_place_default(member.place);
             member.by_default = true;
         }
         right += score(scoring, part, member);
@@ -154,6 +154,7 @@ static size_t score_members(Scoring *scoring, const Expected *node, Found found)
 static Found found_item(Found array, size_t index) {
     Found item = array;
     item.value = index == UNMATCHED ? NULL : value_at(array.value, index);
+    item.place = item.value ? schema_place_item(array.place, index) : NULL;
     // Unlike a field, an item that is not there does not stand for null.
     if (!item.value && item.parent == PARENT_THERE)
         item.parent = PARENT_MISSING;
@@ -166,22 +167,37 @@ typedef struct Pairing {
     Found found;
 } Pairing;
 
+// Between pairings with as many leaves right, those that expect a value decide, and never the answer's order.
+static size_t worth_of(const Expected *list, size_t right, size_t valued_right) {
+    return right * (list->valued_leaves + 1) + valued_right;
+}
+
 static size_t pair_worth(void *context, size_t row, size_t column) {
     Pairing *pairing = context;
-    return score(pairing->scoring, &pairing->list->parts[row], found_item(pairing->found, column));
+    Scoring *scoring = pairing->scoring;
+    scoring->valued_right = 0;
+    size_t right = score(scoring, &pairing->list->parts[row], found_item(pairing->found, column));
+    return worth_of(pairing->list, right, scoring->valued_right);
+}
+
+static bool is_right_in_place(Pairing *pairing, size_t index) {
+    const Expected *item = &pairing->list->parts[index];
+    return pair_worth(pairing, index, index) == worth_of(pairing->list, item->leaves, item->valued_leaves);
 }
 
 // NULL when the items are all right in the order in which they stand.
 static size_t *pair_items(Scoring *scoring, const Expected *list, Found found) {
     Value *differences = scoring->differences;
+    size_t valued_right = scoring->valued_right;
     scoring->differences = NULL;
     Pairing pairing = {scoring, list, found};
     size_t count = list->value->count, in_place = 0;
-    while (in_place < count && pair_worth(&pairing, in_place, in_place) == list->parts[in_place].leaves)
+    while (in_place < count && is_right_in_place(&pairing, in_place))
         in_place++;
     size_t *partners =
         in_place == count ? NULL : matching_best(count, value_count(found.value), pair_worth, &pairing);
     scoring->differences = differences;
+    scoring->valued_right = valued_right;
     return partners;
 }
 
@@ -199,25 +215,24 @@ static size_t score_items(Scoring *scoring, const Expected *node, Found found) {
 // Returns how many of the node's leaves are right.
 static size_t score(Scoring *scoring, const Expected *node, Found found) {
     size_t right = node->is_leaf && leaf_is_right(scoring, node, found);
-    if (node->is_leaf && scoring->differences) {
-        if (!right)
-            record_difference(scoring, node, found);
-        else if (node->value->kind != VALUE_NULL)
-            scoring->valued_right++;
-    }
+    scoring->valued_right += right && node->value->kind != VALUE_NULL;
+    if (node->is_leaf && !right && scoring->differences)
+        record_difference(scoring, node, found);
     if (node->leaves == node->is_leaf)
         return right;
     if (value_present(found.value) && !value_is(found.value, node->value->kind))
         found = (Found){.parent = found.by_default ? PARENT_THERE : PARENT_OF_OTHER_KIND};
+    found.place = value_present(found.value) ? schema_place_narrow(found.place, found.value) : NULL;
     return right + (node->value->kind == VALUE_ARRAY ? score_items : score_members)(scoring, node, found);
 }
 
 Comparison compare_values(Arena *arena, const CompareRules *rules, const Schema *schema, const Value *expect,
                           const Value *got) {
-    Expected root = {.value = expect, .place = schema && got ? schema_place_root(schema) : NULL};
+    Expected root = {.value = expect};
     expected_build(arena, &root, rule_cursor_root(arena, rules));
     Scoring scoring = {.arena = arena, .differences = value_array(arena)};
-    size_t right = got ? score(&scoring, &root, (Found){.value = got}) : 0;
+    size_t right =
+        got ? score(&scoring, &root, (Found){.value = got, .place = schema_place_root(schema)}) : 0;
     arena_free(&scoring.scratch);
     return (Comparison){{right, root.leaves, scoring.valued_right, root.valued_leaves}, scoring.differences};
 }

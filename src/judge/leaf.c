@@ -91,11 +91,6 @@ static bool same_instant(Str left_text, Str right_text) {
            left.seconds == right.seconds && str_equal(left.fraction, right.fraction);
 }
 
-static bool is_space(int32_t code) {
-    return (code >= 0 && code < 0x80 && isspace(code)) || code == 0xA0 || code == 0x202F || code == 0x3000 ||
-           (code >= 0x2000 && code <= 0x200A);
-}
-
 Str leaf_fold(Arena *arena, Str text) {
     Str folded = unicode_nfc(arena, unicode_fold(arena, text));
     char *spaced = ARENA_ARRAY(arena, char, folded.length + 1);
@@ -103,7 +98,7 @@ Str leaf_fold(Arena *arena, Str text) {
     bool space_is_due = false;
     for (size_t offset = 0; offset < folded.length;) {
         size_t start = offset;
-        if (is_space(unicode_next(folded, &offset))) {
+        if (unicode_is_space(unicode_next(folded, &offset))) {
             space_is_due = length > 0;
             continue;
         }

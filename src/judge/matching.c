@@ -4,11 +4,10 @@
 
 #include <limits.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdlib.h>
 
 // Beyond this many pairs, each worth is worked out again when it is needed.
-enum { MOST_PAIRS_REMEMBERED = 1 << 22 };
+enum { MOST_PAIRS_REMEMBERED = 1 << 24 };
 
 typedef struct Column {
     long long potential, slack;
@@ -21,7 +20,7 @@ typedef struct Matching {
     size_t real_columns, column_count; // padded with worthless columns up to the number of rows
     Column *columns;                   // and one more, where each search starts
     long long *row_potentials;
-    uint32_t *remembered; // each worth plus 1
+    size_t *remembered; // each worth plus 1
     MatchWorth worth;
     void *context;
 } Matching;
@@ -31,9 +30,9 @@ static long long pair_cost(Matching *matching, size_t row, size_t column) {
         return 0;
     if (!matching->remembered)
         return -(long long)matching->worth(matching->context, row, column);
-    uint32_t *known = &matching->remembered[row * matching->real_columns + column];
+    size_t *known = &matching->remembered[row * matching->real_columns + column];
     if (!*known)
-        *known = (uint32_t)matching->worth(matching->context, row, column) + 1;
+        *known = matching->worth(matching->context, row, column) + 1;
     return 1 - (long long)*known;
 }
 
@@ -95,7 +94,7 @@ size_t *matching_best(size_t rows, size_t columns, MatchWorth worth, void *conte
         .columns = memory_new(count + 1, sizeof(Column)),
         .row_potentials = memory_new(rows + 1, sizeof(long long)),
         .remembered =
-            rows * columns <= MOST_PAIRS_REMEMBERED ? memory_new(rows * columns + 1, sizeof(uint32_t)) : NULL,
+            rows * columns <= MOST_PAIRS_REMEMBERED ? memory_new(rows * columns + 1, sizeof(size_t)) : NULL,
         .worth = worth,
         .context = context,
     };

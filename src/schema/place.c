@@ -5,8 +5,9 @@
 struct SchemaPlace {
     PlaceCache *cache;
     const Node **nodes; // those that it starts from, and then all that they apply in place
-    size_t node_count;
+    size_t starting_count, node_count;
     unsigned kinds;
+    bool has_choices; // not every value here is held to all of the nodes
     const Value *fallback;
 };
 
@@ -14,33 +15,60 @@ static Str nodes_key(const Node *const *nodes, size_t count) {
     return (Str){(const char *)nodes, count * sizeof(const Node *)};
 }
 
-static SchemaPlace *add_place(PlaceCache *cache) {
-    size_t starting_count = cache->gathered.count;
-    gather_in_place(cache, 0, NULL);
+static bool is_choice(KeywordId keyword) {
+    return keywords[keyword].traits & TRAIT_IN_PLACE && keyword != KEYWORD_REF && keyword != KEYWORD_ALL_OF;
+}
+
+static SchemaPlace *place_of_gathered(PlaceCache *cache, size_t starting_count) {
     SchemaPlace *place = ARENA_NEW(cache->arena, SchemaPlace);
     size_t count = cache->gathered.count;
-    *place = (SchemaPlace){cache, ARENA_ARRAY(cache->arena, const Node *, count), count};
+    *place = (SchemaPlace){cache, ARENA_ARRAY(cache->arena, const Node *, count), starting_count, count};
     for (size_t i = 0; i < count; i++) {
         const Node *node = place->nodes[i] = cache->gathered.items[i];
-        for (size_t j = 0; j < node->rule_count; j++)
+        for (size_t j = 0; j < node->rule_count; j++) {
             place->kinds |= rule_kinds(&node->rules[j]);
+            place->has_choices |= is_choice(node->rules[j].keyword);
+        }
         if (!place->fallback)
             place->fallback = value_get(node->source, "default");
     }
-    table_put(cache->arena, &cache->places, nodes_key(place->nodes, starting_count), place);
     return place;
 }
 
 // Takes the gathered nodes off the list.
 static const SchemaPlace *gathered_place(PlaceCache *cache) {
-    if (cache->gathered.count == 0)
+    size_t count = cache->gathered.count;
+    if (count == 0)
         return NULL;
-    const SchemaPlace *place =
-        table_get(&cache->places, nodes_key(cache->gathered.items, cache->gathered.count));
-    if (!place)
-        place = add_place(cache);
+    SchemaPlace *place = table_get(&cache->places, nodes_key(cache->gathered.items, count));
+    if (!place) {
+        gather_in_place(cache, 0, NULL);
+        place = place_of_gathered(cache, count);
+        table_put(cache->arena, &cache->places, nodes_key(place->nodes, count), place);
+    }
     cache->gathered.count = 0;
     return place;
+}
+
+const SchemaPlace *schema_place_narrow(const SchemaPlace *place, const Value *value) {
+    if (!place || !place->has_choices)
+        return place;
+    PlaceCache *cache = place->cache;
+    gather_start(cache);
+    for (size_t i = 0; i < place->starting_count; i++)
+        gather_node(cache, place->nodes[i]);
+    Walk walk;
+    Visit visit = walk_start(&walk, cache->schema, value);
+    gather_in_place(cache, 0, &visit);
+    walk_end(&walk);
+    size_t count = cache->gathered.count;
+    SchemaPlace *narrowed = table_get(&cache->narrowed, nodes_key(cache->gathered.items, count));
+    if (!narrowed) {
+        narrowed = place_of_gathered(cache, place->starting_count);
+        table_put(cache->arena, &cache->narrowed, nodes_key(narrowed->nodes, count), narrowed);
+    }
+    cache->gathered.count = 0;
+    return narrowed;
 }
 
 const SchemaPlace *schema_place_root(const Schema *schema) {

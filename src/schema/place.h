@@ -10,6 +10,8 @@ typedef struct SchemaPlace SchemaPlace;
 const SchemaPlace *schema_place_root(const Schema *schema);
 const SchemaPlace *schema_place_member(const SchemaPlace *place, Str key);
 const SchemaPlace *schema_place_item(const SchemaPlace *place, size_t index);
+// The place with only the branches of its unions and conditions that this value takes.
+const SchemaPlace *schema_place_narrow(const SchemaPlace *place, const Value *value);
 
 // Whether the place's types, enums or constants name this kind. A place that names none names no kind.
 bool schema_place_names(const SchemaPlace *place, ValueKind kind);

@@ -6,6 +6,7 @@ PlaceCache *place_cache_new(Arena *arena, const Schema *schema) {
     PlaceCache *cache = ARENA_NEW(arena, PlaceCache);
     cache->seen = ARENA_ARRAY(arena, uint64_t, schema->node_count);
     cache->arena = arena;
+    cache->schema = schema;
     return cache;
 }
 

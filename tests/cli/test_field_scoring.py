@@ -92,6 +92,40 @@ def test_the_schema_gives_defaults_and_decimals(score):
     )
 
 
+def test_defaults_and_decimals_are_those_of_the_branch_that_the_answer_takes(score):
+    def branch(kind, unit, amount):
+        scale = {"type": "object", "properties": {"unit": {"default": unit}}}
+        return {"properties": {"kind": {"const": kind}, "scale": scale, "amount": {"type": amount}}}
+
+    length, mass = {"kind": "length", "scale": {}}, {"kind": "mass", "scale": {}}
+    rows = [
+        ({"scale": {"unit": "m"}}, length, {}),
+        ({"scale": {"unit": "kg"}}, length, {"/q/scale/unit": "missing"}),
+        ({"scale": {"unit": "kg"}}, mass, {}),
+        ({"amount": "1.50"}, {"kind": "length", "amount": "1.5"}, {"/q/amount": "wrong"}),
+    ]
+    quantity = {"anyOf": [branch("mass", "kg", "number"), branch("length", "m", "string")]}
+    score(
+        [({"q": expect}, {"q": answer}, states) for expect, answer, states in rows],
+        schema={"type": "object", "properties": {"q": quantity}},
+    )
+
+
+def test_the_order_of_an_unordered_answer_moves_no_count(score):
+    expect = {"l": [{"a": 1, "b": None}]}
+    items = [{"a": 2, "b": None}, {"a": 1, "b": 3}]
+    states = {"/l": "wrong", "/l/0/b": "invented"}
+    result = score(
+        [(expect, {"l": items}, states), (expect, {"l": items[::-1]}, states)], compare={"/l": "unordered"}
+    )
+    assert [sample["leaves"]["valued_right"] for sample in result.samples] == [1, 1]
+
+
+def test_a_pile_of_combining_marks_is_compared(score):
+    """Sorting them all would take hours."""
+    score([({"a": "x"}, {"a": "a" + "\u0301\u0323" * 500_000}, {"/a": "wrong"})])
+
+
 def test_rules_for_single_values(score):
     noon = "2028-02-29T12:00:00Z"
     score(
