@@ -135,13 +135,20 @@ static void check_lines(Validation *validation, Arena *arena) {
     }
 }
 
-// Standard input has no extension to go by: it holds lines if a first value ends with the first line.
+// Standard input has no extension to go by. It holds lines if the first is a value, or the last an object.
 static bool holds_lines(const char *path, Str text) {
     if (strcmp(path, "-") != 0)
         return path_has_extension(path, ".jsonl") || path_has_extension(path, ".ndjson");
     text = str_trim(text);
-    size_t line_end = str_find(text, STR("\n"), 0);
-    return line_end != STR_NOT_FOUND && json_measure(str_slice(text, 0, line_end)).status == JSON_OK;
+    size_t first_end = str_find(text, STR("\n"), 0), last_start = text.length;
+    if (first_end == STR_NOT_FOUND)
+        return false;
+    while (text.data[last_start - 1] != '\n')
+        last_start--;
+    Str last = str_slice(text, last_start, text.length);
+    JsonResult measured = json_measure(last);
+    return json_measure(str_slice(text, 0, first_end)).status == JSON_OK ||
+           (last.data[0] == '{' && measured.status == JSON_OK && measured.offset == last.length);
 }
 
 static bool check_source(Validation *validation, const char *path, Problem *problem) {

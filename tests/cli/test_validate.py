@@ -277,3 +277,13 @@ def test_the_manual_s_example_prints_what_it_shows(shapecheck):
     shapecheck.write("answers.jsonl", blocks["json"])
     command, shown = blocks["console"].split("\n", 1)
     assert shapecheck(*command.split()[2:]).out == shown
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [('{bad\n{"n": 1}\n{"n": 2}\n', "2 valid, 1 invalid"), ('[1,\n{"n": 1}]\n', "1 valid, 0 invalid")],
+)
+def test_piped_lines_are_counted_even_when_the_first_is_broken(shapecheck, text, counts):
+    assert shapecheck("validate", shapecheck.write("any.json", {}), "-", stdin=text).out.endswith(
+        f"{counts}\n"
+    )
