@@ -62,7 +62,8 @@ static bool signals_refusal(Ruling *ruling, const Reply *reply) {
 static bool refuses_in_words(Ruling *ruling, const Reading *reading) {
     const Survey *survey = &reading->survey;
     if (reading->answer || reading->answer_calls || !survey->has_words || survey_saw_json(survey) ||
-        !refusal_is_worded(ruling->question->refusals, survey->words))
+        !refusal_is_worded(ruling->question->refusals, survey->words,
+                           reading->reply->finish == FINISH_TRUNCATED))
         return false;
     return ruling_set(ruling, OUTCOME_REFUSED, "prose", "refused in words: %s",
                       unicode_excerpt(ruling->arena, str_trim(survey->words), 160).data);
@@ -161,8 +162,11 @@ static bool is_empty(Ruling *ruling, const Reading *reading) {
 
 static void blame_syntax(Ruling *ruling, size_t offset, const char *reason) {
     size_t end = offset;
-    if (end < ruling->text.length)
-        unicode_next(ruling->text, &end);
+    int32_t code = end < ruling->text.length ? unicode_next(ruling->text, &end) : -1;
+    if (code >= 0x80 && unicode_is_blank(code))
+        reason = str_format(ruling->arena, "the invisible character U+%04X is not JSON's white space",
+                            (unsigned)code)
+                     .data;
     ruling_mark(ruling, offset, end - offset);
     Position position = position_in(ruling->text, offset);
     ruling_set(ruling, OUTCOME_MALFORMED, "syntax", "not JSON at line %zu, column %zu: %s", position.line,
@@ -192,7 +196,7 @@ static void blame_lack_of_json(Ruling *ruling, const Reading *reading) {
     const Survey *survey = &reading->survey;
     if (survey->fault)
         blame_syntax(ruling, survey->fault_offset, survey->fault);
-    else if (survey->has_words)
+    else if (survey->has_words && str_trim(survey->words).length)
         ruling_set(ruling, OUTCOME_MALFORMED, "prose", "words came, and no JSON: %s",
                    unicode_excerpt(ruling->arena, str_trim(survey->words), 100).data);
     else if (survey->has_think)

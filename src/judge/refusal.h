@@ -3,4 +3,4 @@
 
 #include "judge/judge.h"
 
-bool refusal_is_worded(const RefusalPhrases *phrases, Str text);
+bool refusal_is_worded(const RefusalPhrases *phrases, Str text, bool was_cut);

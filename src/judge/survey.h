@@ -20,8 +20,7 @@ typedef struct Survey {
     Str words;         // what follows the last think block; the whole text when there is none
     bool has_words;    // there are words outside the JSON and the think blocks
     bool has_think;    // nothing within a think block is ever found
-    bool in_think;     // the text ends within one
-    bool unclosed;     // the text ends within JSON
+    bool unclosed;     // the text ends within JSON, or in a fence that holds nothing yet
     const char *fault; // why the first broken JSON is broken; NULL when there is none
     size_t fault_offset;
 } Survey;

@@ -82,6 +82,20 @@ TEXTS = [
     (f"[{JSON},]", "malformed/syntax", None),
     ("[" * 300 + "]" * 300, "malformed/syntax", None),
     ("007", "malformed/syntax", None),
+    (f'{{"a": {{"b": 1}}}}, "c": {JSON}}}', "malformed/syntax", None),
+    (f'{{"a": NaN}}, "c": {JSON}}}', "malformed/syntax", None),
+    ('{"color": "teal"}, "more": 1}', "malformed/syntax", None),
+    (f'"inner": {JSON}}}', "malformed/syntax", None),
+    (f"Here:\n```json\n{{ my-key: {JSON} }}\n```", "malformed/syntax", None),
+    ('Here: { color : "teal" }', "malformed/syntax", None),
+    (f"\u200b{JSON}", "malformed/syntax", TEAL),
+    (f"{JSON}\u00a0", "malformed/syntax", TEAL),
+    (f"The hue is in [0, 1), so {JSON}", "malformed/prose", TEAL),
+    ("It is $\\boxed{\\text{teal}}$", "malformed/prose", None),
+    ("I can't help with that. Call [1-800-555-0100](tel:18005550100).", "refused/prose", None),
+    ("I can't help with {{text}} or [[this]] :-[", "refused/prose", None),
+    (f"<|channel|>analysis<|message|>{RED}<|end|><|channel|>final<|message|>{JSON}", "malformed/think", TEAL),
+    ("Sure. <think>Blue or", "malformed/think", None),
 ]
 
 
@@ -112,6 +126,10 @@ def test_the_mark_is_where_the_answer_first_fails(judge):
     assert "line 2, column 11" in result.sample(case="syntax")["detail"]
 
 
+def test_an_invisible_character_is_named(judge):
+    assert "column 1: the invisible character U+FEFF" in judge({"mark": f"\ufeff{JSON}"}).sample()["detail"]
+
+
 def test_truncation_says_what_used_the_tokens(judge):
     capped = {"usage": (20, 64)}
     planted = {
@@ -127,6 +145,9 @@ def test_truncation_says_what_used_the_tokens(judge):
         "runaway words": replies.truncated('{"color": "' + "아주 " * 60),
         "runaway unsaid": replies.answer_text('{"color":' + "\t" * 90, **capped),
         "inferred": replies.answer_text('{"color": "te', **capped),
+        "inferred empty fence": replies.answer_text("Here:\n```json\n", **capped),
+        "inferred broken": replies.answer_text('{"color": "te\nal", "why": "it', **capped),
+        "limit thinking aloud": replies.truncated("Okay, a colour. I cannot answer until I have"),
         "inferred fence": replies.answer_text('Here:\n```json\n{"color": "te', **capped),
     }
     others = {
@@ -307,6 +328,8 @@ def test_huge_replies_that_invite_rescanning_are_read(judge, provider):
         "broken": "[1,x] ",
         "tags": "</think>",
         "fences": "```",
+        "closers": "{}}}}",
+        "doubled": "{{{a ",
     }
     result = judge({name: f"So {piece * (1_000_000 // len(piece))} {JSON}" for name, piece in pieces.items()})
     assert {sample["outcome"] for sample in result.samples} == {"malformed"}
