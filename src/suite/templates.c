@@ -43,7 +43,8 @@ static bool check_not_file_name(Loading *loading, const Value *template) {
     Value name = *template;
     if (str_starts_with(name.text, STR("file://")))
         name.text = str_slice(name.text, strlen("file://"), name.text.length);
-    if (!strchr(name.text.data, '.') || !file_exists(loading_path(loading, &loading->scratch, &name)))
+    const char *path = loading_path(loading, &loading->scratch, &name);
+    if (!strchr(name.text.data, '.') || !file_exists(path) || folder_exists(path))
         return true;
     problem_record(loading->problem, template->span, "this would send only the name of a file");
     return problem_hint(loading->problem, "write the template itself here; `|` starts a block of lines");

@@ -157,6 +157,11 @@ def test_plain_words_near_reserved_keys_are_variables(run):
     assert result.samples[0]["outcome"] == "pass"
 
 
+def test_a_template_that_happens_to_name_a_folder_is_text(run, provider):
+    run(system=".")
+    assert provider.requests[0].system == "."
+
+
 def test_braces_that_name_no_unused_variable_are_text(run, provider):
     run(prompt='{{text}} as {color}, {text} or {"note": 1}', cases=[{"text": "a", "note": "b"}])
     assert provider.requests[0].prompt == 'a as {color}, {text} or {"note": 1}'
