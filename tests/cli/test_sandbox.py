@@ -100,7 +100,8 @@ def test_a_long_number_acts_as_a_number(bridge):
 def test_the_standard_library_takes_a_long_number(bridge):
     source = """
         local long = shapecheck.json.decode("-33.333333333333333333")
-        return { math.floor(long), math.abs(long) > 33, tonumber(long) < 0, type(long), ("%.2f %s"):format(long, long) }
+        local shown = ("%.2f %s"):format(long, long)
+        return { math.floor(long), math.abs(long) > 33, tonumber(long) < 0, type(long), shown }
     """
     assert bridge("runner:run", source) == [-34, True, True, "number", "-33.33 -33.333333333333333333"]
 

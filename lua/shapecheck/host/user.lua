@@ -330,7 +330,8 @@ function user.check(value, case, reply)
             failed[#failed + 1] = { name = check.name, message = tostring(passed), threw = true }
         elseif not passed or passed == shapecheck.null then
             message = in_words(message or ("it returned %s"):format(passed and "null" or passed))
-            failed[#failed + 1] = { name = check.name, message = message:sub(1, LONGEST_REASON), threw = false }
+            message = message:sub(1, LONGEST_REASON)
+            failed[#failed + 1] = { name = check.name, message = message, threw = false }
         end
     end
     return failed
