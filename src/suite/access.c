@@ -203,10 +203,16 @@ static bool load_key(Loading *loading, Target *target) {
     if (target->api_key_env.data)
         target->api_key = environment_get(loading->arena, loading->variables, target->api_key_env);
     access_add_secret(loading, target->api_key);
-    return !has_control(target->api_key) ||
-           problem_set(loading->problem, target->span,
-                       "the key in %s holds a line break or another control character",
-                       target->api_key_env.data);
+    if (has_control(target->api_key))
+        return problem_set(loading->problem, target->span,
+                           "the key in %s holds a line break or another control character",
+                           target->api_key_env.data);
+    for (size_t index = 0; index < target->api_key.length; index++)
+        if (!isprint((unsigned char)target->api_key.data[index]))
+            return problem_set(loading->problem, target->span,
+                               "the key in %s is not plain ASCII; look for a curly quote or a hidden space",
+                               target->api_key_env.data);
+    return true;
 }
 
 bool access_load(Loading *loading, const Value *entry, Target *target) {

@@ -125,16 +125,21 @@ static bool read_env_line(Arena *arena, Value *variables, Str line) {
 
 const Value *env_file_load(Arena *arena, const char *path, Problem *problem) {
     const Source *source = source_read(arena, path, NULL, SPAN_NONE, problem);
+    // No line is ever shown, since it may hold a key.
+    if (!source) {
+        if (problem->excerpt[0])
+            problem_record(problem, SPAN_NONE, "`%s` is not UTF-8 text; save it as UTF-8", path);
+        return NULL;
+    }
     Value *variables = value_object(arena);
-    for (size_t start = 0, length; source && start < source->text.length; start += length + 1) {
+    for (size_t start = 0, length; start < source->text.length; start += length + 1) {
         length = strcspn(source->text.data + start, "\r\n");
         if (read_env_line(arena, variables, str_trim(str_slice(source->text, start, start + length))))
             continue;
-        // The line may hold a key, so it is not shown.
         problem_record(problem, SPAN_NONE, "line %zu of `%s` is not NAME=value",
                        position_in(source->text, start).line, path);
         problem_record_hint(problem, "a value stands on one line, with both its quotes or none");
         return NULL;
     }
-    return source ? variables : NULL;
+    return variables;
 }

@@ -142,3 +142,22 @@ def test_a_broken_env_file_names_the_line_and_does_not_show_it(run, shapecheck, 
     result = run("--env-file", shapecheck.write(".env", f"A=1\n{line}\n"))
     assert_mistake(result, "line 2 of `.env` is not NAME=value")
     assert "canary" not in result.err
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("KEY=canary".encode("utf-16"), "`.env` is not UTF-8 text"),
+        ("KEY=canary # caf\u00e9".encode("latin-1"), "`.env` is not UTF-8 text"),
+        ("KEY=\u201ccanary\u201d", "the key in KEY is not plain ASCII"),
+        ("KEY=canary\u00a0", "the key in KEY is not plain ASCII"),
+    ],
+)
+def test_a_key_that_an_editor_spoilt_is_a_mistake_that_does_not_show_it(
+    run, shapecheck, provider, content, message
+):
+    result = run(
+        "--env-file", shapecheck.write(".env", content), targets=[provider.target(api_key_env="KEY")]
+    )
+    assert_mistake(result, message)
+    assert "canary" not in result.err.replace("\\x00", "")
