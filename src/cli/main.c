@@ -6,23 +6,8 @@
 #include <string.h>
 
 // Each is defined in the file of its name, as NAME_command. They stand in the order of the help.
-// clang-format off
-#define EACH_COMMAND(X) \
-    X(run) \
-    /* - */ \
-    X(show) \
-    /* - */ \
-    X(report) X(baseline) X(compare) \
-    /* - */ \
-    X(validate) \
-    /* - */ \
-    X(lint) X(reshape) \
-    /* - */ \
-    X(probe) \
-    /* - */ \
-    X(init) \
-    /* - */
-// clang-format on
+#define EACH_COMMAND(X)                                                                                      \
+    X(run) X(show) X(report) X(baseline) X(compare) X(validate) X(lint) X(reshape) X(probe) X(init)
 
 #define DECLARE(name) extern const Command name##_command;
 #define LIST(name) &name##_command,

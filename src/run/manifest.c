@@ -205,6 +205,7 @@ static void add_settings(Fields manifest, const Plan *plan) {
     fields_add_number(settings, "max_errors", plan->suite->max_errors);
     fields_add_text(settings, "junit", plan->suite->junit);
     fields_add(manifest, "settings", settings.object);
+    fields_add(manifest, "digests", plan->suite->digests);
 }
 
 Value *manifest_build(Arena *arena, const Plan *plan, const Secrets *secrets) {

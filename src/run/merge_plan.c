@@ -44,6 +44,7 @@ static const char *find_mismatch(Arena *arena, const Value *first, const Value *
         {"cases", "their cases differ"},
         {"field_sets", "they compare different fields"},
         {"settings", "their settings differ"},
+        {"digests", "their scripts, tools or scoring rules differ"},
         {"gates", "their gates differ"},
     };
     size_t first_count = count_of(value_get(first, "shard"), "count");

@@ -20,18 +20,21 @@ static bool add_case(Arena *arena, Scoreboard *board, const Value *record, const
 }
 
 // The address is left out: a port or a host that moves is no change to what is measured.
-static const Value *setup_of(Arena *arena, const Value *cell, const Value *target) {
+static const Value *setup_of(Arena *arena, const Value *cell, const Value *target, const Value *digests) {
     static const char *const target_keys[] = {"provider",   "route",       "model",  "dialect",
                                               "max_tokens", "temperature", "params", "stream"};
     Value *setup = value_object(arena);
     set_from(arena, setup, "prompt", cell);
     set_from(arena, setup, "schema", cell);
+    for (size_t index = 0; value_is(digests, VALUE_OBJECT) && index < digests->count; index++)
+        set_from(arena, setup, digests->members[index].key.data, digests);
     for (size_t index = 0; index < COUNT_OF(target_keys); index++)
         set_from(arena, setup, target_keys[index], target);
     return setup;
 }
 
-static bool add_cells(Arena *arena, Scoreboard *board, const Value *cells, const Value *targets) {
+static bool add_cells(Arena *arena, Scoreboard *board, const Value *manifest) {
+    const Value *cells = value_get(manifest, "cells"), *targets = value_get(manifest, "targets");
     Table places = {0};
     for (size_t index = 0; index < value_count(targets); index++)
         if (text_of(value_at(targets, index), "name").data)
@@ -42,7 +45,8 @@ static bool add_cells(Arena *arena, Scoreboard *board, const Value *cells, const
         BoardCell *cell = &board->cells[index];
         size_t target;
         bool known = table_get_index(&places, cell->target, &target);
-        cell->setup = setup_of(arena, cell->record, known ? value_at(targets, target) : NULL);
+        cell->setup = setup_of(arena, cell->record, known ? value_at(targets, target) : NULL,
+                               value_get(manifest, "digests"));
     }
     return true;
 }
@@ -58,7 +62,7 @@ const char *scoreboard_from_manifest(Arena *arena, const Value *manifest, Scoreb
     for (size_t index = 0; index < cases->count; index++)
         if (!add_case(arena, board, cases->items[index], value_get(manifest, "shard")))
             return "a case has no id of its own, or no such set of fields";
-    if (!add_cells(arena, board, cells, value_get(manifest, "targets")))
+    if (!add_cells(arena, board, manifest))
         return "a cell has no name of its own, or the plan is over the limit on samples";
     return NULL;
 }

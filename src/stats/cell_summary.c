@@ -24,7 +24,7 @@ static CaseState state_of(const Score *score) {
     return score->outcome == OUTCOME_ERROR ? CASE_ERRORED : CASE_FAILED;
 }
 
-static Value *count_cases(Arena *arena, const Selection *all) {
+static Value *count_cases(Arena *arena, const CellCases *all) {
     size_t states[CASE_FAILED + 1] = {0}, total = 0;
     for (size_t test_case = 0; test_case < all->case_count; test_case++) {
         if (all->board->cases[test_case].elsewhere)
@@ -46,7 +46,7 @@ static Value *count_cases(Arena *arena, const Selection *all) {
     return cases;
 }
 
-static Value *measure_all(Arena *arena, const Selection *all) {
+static Value *measure_all(Arena *arena, const CellCases *all) {
     Value *measures = value_object(arena);
     for (size_t index = 0; index < metric_count; index++) {
         Measure measure = metric_measure(&metrics[index], all);
@@ -55,7 +55,7 @@ static Value *measure_all(Arena *arena, const Selection *all) {
     return measures;
 }
 
-static Value *all_repeats_pass(Arena *arena, const Selection *all) {
+static Value *all_repeats_pass(Arena *arena, const CellCases *all) {
     if (all->board->repeats < 2 || !all->cell->scores)
         return NULL;
     Measure measure = measure_all_repeats_pass(all);
@@ -83,7 +83,7 @@ static Value *versus_original(Arena *arena, const Scoreboard *board, const Board
     return versus;
 }
 
-static void set_habits(Arena *arena, Value *record, const Selection *all) {
+static void set_habits(Arena *arena, Value *record, const CellCases *all) {
     size_t ordered = 0, in_order = 0, broke_schema = 0;
     for (size_t sample = 0; sample < all->case_count * all->board->repeats; sample++) {
         ordered += all->cell->scores[sample].order_known;
@@ -102,7 +102,7 @@ static void set_habits(Arena *arena, Value *record, const Selection *all) {
 Value *cell_summary(Arena *arena, const Scoreboard *board, size_t cell, const Metric *rank_by,
                     const SampleReader *reader) {
     static const Metric *const figures[] = {&metric_first_latency, &metric_first_token, &metric_input_tokens};
-    Selection all = selection_of_cell(board, &board->cells[cell]);
+    CellCases all = cell_all_cases(board, &board->cells[cell]);
     SampleCounts counts = {0};
     scoreboard_count(board, all.cell, &counts);
     Tallies tallies = tally_cell(arena, board, cell, reader);

@@ -22,13 +22,14 @@ static bool differ(const Value *left, const Value *right) {
 }
 
 static void add_setup_changes(Arena *arena, StrList *sentences, const Value *old, const Value *new) {
+    static const char *const digests[] = {"prompt", "schema", "script", "tools", "scoring"};
     // A key that the old side lacks is one that its version of shapecheck did not store.
     for (size_t index = 0; value_is(old, VALUE_OBJECT) && index < old->count; index++) {
         const Member *member = &old->members[index];
         const Value *now = value_find(new, member->key);
         if (!now || !differ(member->value, now))
             continue;
-        bool is_digest = str_is(member->key, "prompt") || str_is(member->key, "schema");
+        bool is_digest = str_index(member->key, digests, COUNT_OF(digests)) >= 0;
         str_list_add(arena, sentences,
                      is_digest ? str_format(arena, "The %s changed.", member->key.data)
                                : str_format(arena, "The %s setting changed from %s to %s.", member->key.data,

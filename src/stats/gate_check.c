@@ -12,7 +12,7 @@ typedef struct Check {
     Arena *scratch;
     const Value *gate;
     Requirement requirement;
-    Selection selection;
+    CellCases selection;
 } Check;
 
 // How one cell stands. `figure` is what was held against the bound.
@@ -48,7 +48,7 @@ static Standing check_whole_cell(const Check *check) {
 }
 
 // Whether a rate would count the case, had its samples passed.
-static bool metric_concerns(const Metric *metric, const Selection *one) {
+static bool metric_concerns(const Metric *metric, const CellCases *one) {
     const BoardCase *test_case = &one->board->cases[one->cases[0]];
     if (metric->unit != UNIT_RATE)
         return true;
@@ -65,7 +65,7 @@ static Standing check_each_case(const Check *check) {
     size_t concerned = 0;
     double worst = NAN;
     for (size_t index = 0; index < check->selection.case_count; index++) {
-        Selection one = {check->selection.board, check->selection.cell, &check->selection.cases[index], 1};
+        CellCases one = {check->selection.board, check->selection.cell, &check->selection.cases[index], 1};
         double figure = metric_measure(metric, &one).value;
         if (isnan(figure) && !metric_concerns(metric, &one))
             continue;
@@ -93,12 +93,12 @@ static Standing check_each_case(const Check *check) {
                                  sentence_list(check->scratch, &missed, CASES_NAMED).data)};
 }
 
-static Selection select_cases(Arena *arena, const Scoreboard *board, const Value *gate) {
+static CellCases select_cases(Arena *arena, const Scoreboard *board, const Value *gate) {
     size_t *cases = ARENA_ARRAY(arena, size_t, board->case_count), count = 0;
     for (size_t index = 0; index < board->case_count; index++)
         if (gate_matches_tags(gate, board->cases[index].tags))
             cases[count++] = index;
-    return (Selection){board, NULL, cases, count};
+    return (CellCases){board, NULL, cases, count};
 }
 
 static Str describe_misses(Arena *arena, const StrList *misses, size_t matched) {

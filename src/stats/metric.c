@@ -132,7 +132,7 @@ Share metric_share(const Metric *rate, const Score *score, const BoardCase *test
 }
 
 // Also adds the case's samples to `sum`.
-static double case_rate(const Metric *rate, const Selection *selection, size_t test_case, ErrorRule rule,
+static double case_rate(const Metric *rate, const CellCases *selection, size_t test_case, ErrorRule rule,
                         Share *sum) {
     const Scoreboard *board = selection->board;
     const Score *scores = scoreboard_repeats(board, selection->cell, test_case);
@@ -149,17 +149,17 @@ static double case_rate(const Metric *rate, const Selection *selection, size_t t
     return counted > 0 ? shares / counted : NAN;
 }
 
-Selection selection_of_cell(const Scoreboard *board, const BoardCell *cell) {
-    return (Selection){board, cell, NULL, cell->scores ? board->case_count : 0};
+CellCases cell_all_cases(const Scoreboard *board, const BoardCell *cell) {
+    return (CellCases){board, cell, NULL, cell->scores ? board->case_count : 0};
 }
 
-static size_t selected_case(const Selection *selection, size_t index) {
+static size_t selected_case(const CellCases *selection, size_t index) {
     return selection->cases ? selection->cases[index] : index;
 }
 
 double *metric_case_scores(Arena *arena, const Metric *rate, const Scoreboard *board, const BoardCell *cell,
                            ErrorRule rule) {
-    Selection all = selection_of_cell(board, cell);
+    CellCases all = cell_all_cases(board, cell);
     double *scores = ARENA_ARRAY(arena, double, board->case_count);
     Share unused = {0};
     for (size_t test_case = 0; test_case < board->case_count; test_case++)
@@ -175,7 +175,7 @@ static Measure measure_of_cases(const double *scores, size_t count, Share sum) {
     return (Measure){rate.value, rate.low, rate.high, sum.count, sum.total, rate.cases};
 }
 
-static Measure measure_rate(const Metric *rate, const Selection *selection) {
+static Measure measure_rate(const Metric *rate, const CellCases *selection) {
     double *scores = memory_new(selection->case_count, sizeof(double));
     Share sum = {0};
     for (size_t index = 0; index < selection->case_count; index++)
@@ -186,7 +186,7 @@ static Measure measure_rate(const Metric *rate, const Selection *selection) {
 }
 
 static Measure measure_figure(double (*figure_of_score)(const Score *), unsigned percent,
-                              const Selection *selection) {
+                              const CellCases *selection) {
     const Scoreboard *board = selection->board;
     double *figures = memory_new(selection->case_count * board->repeats, sizeof(double));
     Measure measure = {NAN, NAN, NAN, NAN};
@@ -216,7 +216,7 @@ static Measure measure_figure(double (*figure_of_score)(const Score *), unsigned
     return measure;
 }
 
-Measure metric_measure(const Metric *metric, const Selection *selection) {
+Measure metric_measure(const Metric *metric, const CellCases *selection) {
     if (metric->unit == UNIT_RATE)
         return measure_rate(metric, selection);
     Measure measure = measure_figure(metric->figure, metric->percent, selection);
@@ -226,7 +226,7 @@ Measure metric_measure(const Metric *metric, const Selection *selection) {
     return measure;
 }
 
-Measure measure_all_repeats_pass(const Selection *selection) {
+Measure measure_all_repeats_pass(const CellCases *selection) {
     const Scoreboard *board = selection->board;
     double *all_pass = memory_new(selection->case_count, sizeof(double));
     Share sum = {0};

@@ -38,14 +38,14 @@ double *metric_case_scores(Arena *arena, const Metric *rate, const Scoreboard *b
                            ErrorRule rule);
 
 // Some cases of a cell.
-typedef struct Selection {
+typedef struct CellCases {
     const Scoreboard *board;
     const BoardCell *cell;
     const size_t *cases; // NULL for all
     size_t case_count;
-} Selection;
+} CellCases;
 
-Selection selection_of_cell(const Scoreboard *board, const BoardCell *cell);
+CellCases cell_all_cases(const Scoreboard *board, const BoardCell *cell);
 
 // What is unknown, or does not apply to the metric, is NaN.
 typedef struct Measure {
@@ -53,9 +53,9 @@ typedef struct Measure {
     size_t cases;
 } Measure;
 
-Measure metric_measure(const Metric *metric, const Selection *selection);
+Measure metric_measure(const Metric *metric, const CellCases *selection);
 // The rate of cases whose repeats all pass, over the cases that had every repeat measured.
-Measure measure_all_repeats_pass(const Selection *selection);
+Measure measure_all_repeats_pass(const CellCases *selection);
 // As summary.json holds it.
 Value *measure_value(Arena *arena, const Measure *measure);
 

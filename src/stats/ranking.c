@@ -13,7 +13,7 @@ void cell_list_add(Arena *arena, CellList *list, const BoardCell *cell) {
 static void enter(Arena *arena, Ranking *ranking, const Scoreboard *board, const BoardCell *cell) {
     SampleCounts counts = {0};
     scoreboard_count(board, cell, &counts);
-    Selection all = selection_of_cell(board, cell);
+    CellCases all = cell_all_cases(board, cell);
     Entrant entrant = {.cell = cell, .rate = metric_measure(ranking->metric, &all)};
     if (counts_all_rejected(&counts) || !entrant.rate.cases) {
         cell_list_add(arena, counts_all_rejected(&counts) ? &ranking->rejected : &ranking->unmeasured, cell);

@@ -6,11 +6,9 @@
 
 #include <math.h>
 
-// NaN is stored as null, and a whole number with no exponent.
+// NaN is stored as null.
 static inline void set_figure(Arena *arena, Value *object, const char *key, double figure) {
-    bool whole = fabs(figure) < 1e15 && figure == floor(figure);
-    value_set(arena, object, key,
-              whole ? value_integer(arena, (long long)figure) : value_double(arena, figure));
+    value_set(arena, object, key, value_double(arena, figure));
 }
 
 static inline void set_count(Arena *arena, Value *object, const char *key, size_t count) {

@@ -27,7 +27,8 @@ typedef struct Loading {
     const Value *script_parts[2];
     const char *script_paths[2];
     size_t script_count;
-    Buffer script_text; // all of it, with the checks' expressions
+    Buffer script_text;   // all of it, and then the checks' expressions
+    size_t script_length; // without those
 
     const Value *dialects; // their names, from shapes_load
     VariableUse *uses;

@@ -21,6 +21,7 @@ static bool set_up(Loading *loading, const char *function, const char *path, boo
     if (!source)
         return false;
     buffer_add(&loading->script_text, source->text);
+    loading->script_length = loading->script_text.length;
     const Value *arguments[] = {value_cstring(loading->arena, path), value_boolean(loading->arena, is_suite)};
     ScriptResult result =
         script_set_up(loading->suite->script, loading->arena, function, arguments, COUNT_OF(arguments));

@@ -1,7 +1,9 @@
 #include "suite/loading.h"
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "data/document.h"
+#include "data/json.h"
 #include "data/number.h"
 #include "stats/gate.h"
 
@@ -110,6 +112,25 @@ static bool check_compare_paths(Loading *loading) {
     return schemas_check_paths(loading, suite->schema, given(loading->root, "compare"));
 }
 
+static const Value *digest_of_keys(Loading *loading, const char *const *keys) {
+    Value *values = value_array(&loading->scratch);
+    for (; *keys; keys++)
+        value_push(&loading->scratch, values, given(loading->root, *keys));
+    return value_string(loading->arena, digest_hex(&loading->scratch, json_text(&loading->scratch, values)));
+}
+
+// What moves scores and shows in no template or schema, so that a comparison or a merge can tell.
+static void take_digests(Loading *loading) {
+    Arena *arena = loading->arena;
+    Str script = str_slice(buffer_view(&loading->script_text), 0, loading->script_length);
+    Value *digests = value_object(arena);
+    value_set(arena, digests, "script", value_string(arena, digest_hex(arena, script)));
+    value_set(arena, digests, "tools", digest_of_keys(loading, (const char *[]){"tools", "max_turns", NULL}));
+    value_set(arena, digests, "scoring",
+              digest_of_keys(loading, (const char *[]){"compare", "checks", "refusal_phrases", NULL}));
+    loading->suite->digests = digests;
+}
+
 static bool load_donated_targets(Loading *loading, const char *word) {
     bool is_lua = path_has_extension(word, ".lua");
     if (!is_lua && !targets_names_file(word))
@@ -171,7 +192,9 @@ static Suite *load(Arena *arena, const Value *root, const char *path, const Suit
     loading.variables = options ? options->variables : NULL;
     loading.root = root ? root : scripts_load_suite(&loading, suite->path);
     bool loaded = loading.root && load_parts(&loading, targets_from);
-    if (!loaded && file_exists(path))
+    if (loaded)
+        take_digests(&loading);
+    else if (file_exists(path))
         loading_place_problem(&loading, path);
     buffer_free(&loading.script_text);
     arena_free(&loading.scratch);

@@ -113,8 +113,9 @@ typedef struct Suite {
     const Value *gates;      // an array of what gate_read gives
     const Value *regress_on; // an array of names
     Str rank_by, junit;
-    double max_errors; // from 0 to 1
-    StrList secrets;   // keys, and what the environment put into headers and addresses
+    double max_errors;    // from 0 to 1
+    const Value *digests; // of the script, the tools and the scoring rules, by those names
+    StrList secrets;      // keys, and what the environment put into headers and addresses
 } Suite;
 
 typedef struct SuiteOptions {

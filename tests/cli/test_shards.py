@@ -130,6 +130,7 @@ def test_a_shard_that_died_makes_the_merge_partial_until_it_is_resumed(run, run_
         ([], {"cases": cases(7)}, "requests differ"),
         ([], {"cases": cases(6, expect=RED)}, "the case `c1` differs"),
         ([], {"rank_by": "fields"}, "their settings differ"),
+        ([], {"compare": {"/color": "fold"}}, "scoring rules differ"),
         ([], {"name": "other"}, "every shard of `suite`"),
         (["--repeats", "2"], {}, "requests differ"),
         (["--gate", "pass >= 1"], {}, "their gates differ"),

@@ -124,7 +124,7 @@ static const Metric *pass_metric(void) {
 }
 
 static double interval_covers(World *world) {
-    Selection all = selection_of_cell(world->boards, world->boards->cells);
+    CellCases all = cell_all_cases(world->boards, world->boards->cells);
     Measure measure = metric_measure(pass_metric(), &all);
     return measure.low <= world->design.rates[0] && world->design.rates[0] <= measure.high;
 }
