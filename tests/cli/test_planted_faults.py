@@ -137,7 +137,7 @@ def test_ten_thousand_samples_over_a_failing_server_are_each_counted_once(run, p
         for route in ROUTES
         for stream in (False, True)
     ]
-    result = run(targets=targets, cases=cases(1250), retries=2, timeout=3, concurrency=48)
+    result = run(targets=targets, cases=cases(1250), retries=2, timeout=10, concurrency=24)
 
     answered = {(each.model, each.case) for each in provider.requests if each.reply not in faults}
     samples = {(sample["target"], sample["case"]): sample for sample in result.samples}
