@@ -8,9 +8,8 @@ enum { SHOWN_FIELDS = 20, SHOWN_ERRORS = 8, HEAT_LEVELS = 10, OPEN_GROUPS = 2 };
 
 // A field or a schema error, with its place in the table.
 typedef struct Row {
-    const Value *entry;    // of a cell's `fields` or `schema_errors`
-    const Value *cell;     // of a schema error
-    const Value **tallies; // of a field, one for each cell of the group
+    const Value *entry;    // the first, of a cell's `fields` or `schema_errors`
+    const Value **tallies; // that of each cell of the group, or NULL
     double weight;
     size_t order;
 } Row;
@@ -50,33 +49,28 @@ static double missed_share(const Value *tally) {
     return misses(tally) > 0 ? (double)misses(tally) / figure_of(tally, "total") : 0;
 }
 
-static Rows field_rows(Arena *arena, const CellGroup *group) {
+static double error_count(const Value *tally) {
+    return (double)count_of(tally, "count");
+}
+
+// A row for each path, or path and keyword, in the cells' lists.
+static Rows gather_rows(Arena *arena, const CellGroup *group, const char *list,
+                        double (*weigh)(const Value *tally)) {
     Rows rows = {0};
     Table places = {0};
     for (size_t column = 0; column < group->sent; column++) {
-        const Value *fields = value_get(group->cells[column], "fields");
-        for (size_t index = 0; index < value_count(fields); index++) {
-            const Value *tally = value_at(fields, index);
+        const Value *tallies = value_get(group->cells[column], list);
+        for (size_t index = 0; index < value_count(tallies); index++) {
+            const Value *tally = value_at(tallies, index);
+            Str key = str_format(arena, "%.*s %.*s", STR_ARG(text_of(tally, "keyword")),
+                                 STR_ARG(text_of(tally, "path")));
             size_t place = rows.count;
-            if (!table_get_index(&places, text_of(tally, "path"), &place))
-                table_put_index(arena, &places, text_of(tally, "path"), place);
+            if (!table_get_index(&places, key, &place))
+                table_put_index(arena, &places, key, place);
             if (place >= rows.count)
                 add_row(arena, &rows, tally)->tallies = ARENA_ARRAY(arena, const Value *, group->sent);
             rows.items[place].tallies[column] = tally;
-            rows.items[place].weight += missed_share(tally);
-        }
-    }
-    return sorted(rows);
-}
-
-static Rows error_rows(Arena *arena, const CellGroup *group) {
-    Rows rows = {0};
-    for (size_t column = 0; column < group->sent; column++) {
-        const Value *errors = value_get(group->cells[column], "schema_errors");
-        for (size_t index = 0; index < value_count(errors); index++) {
-            Row *row = add_row(arena, &rows, value_at(errors, index));
-            row->cell = group->cells[column];
-            row->weight = (double)count_of(row->entry, "count");
+            rows.items[place].weight += weigh(tally);
         }
     }
     return sorted(rows);
@@ -127,24 +121,38 @@ static void write_fields(Page *page, const CellGroup *group, Rows rows) {
     write_left_out(page, rows.count, SHOWN_FIELDS, "more field");
 }
 
-static void write_errors(Page *page, Rows rows) {
+static Str link_to_error(Arena *arena, Str link, const Value *error) {
+    return link_with(arena, link_with(arena, link, "path", text_of(error, "path")), "keyword",
+                     text_of(error, "keyword"));
+}
+
+static void write_error(Page *page, const CellGroup *group, const Row *row) {
     Arena *arena = page->scratch;
+    Str all =
+        link_with(arena, link_with(arena, STR("#samples"), "target", group->target), "mode", group->mode);
+    html(
+        page,
+        "<tr><td class=\"figure\">%s</td><td><a href=\"%s\">%.*s at <code>%.*s</code></a></td><td class=\"prose\">%.*s <small>",
+        format_count(arena, row->weight).data, link_to_error(arena, all, row->entry).data,
+        STR_ARG(text_of(row->entry, "keyword")), STR_ARG(format_path(text_of(row->entry, "path"))),
+        STR_ARG(text_of(row->entry, "message")));
+    for (size_t column = 0, listed = 0; column < group->sent && page->shapes.count > 1; column++) {
+        const Value *cell = group->cells[column], *tally = row->tallies[column];
+        if (tally)
+            html(page, "%s<a href=\"%s\">%s in %.*s</a>", listed++ ? ", " : "",
+                 link_to_error(arena, link_to_samples(arena, cell), tally).data,
+                 format_count(arena, error_count(tally)).data, STR_ARG(text_of(cell, "shape")));
+    }
+    html(page, "</small></td></tr>\n");
+}
+
+static void write_errors(Page *page, const CellGroup *group, Rows rows) {
     html_table_open(page, "errors", "The commonest schema errors");
     html(
         page,
-        "<thead><tr><th class=\"figure\">Samples</th><th>Shape</th><th>Schema error</th><th>For example</th></tr></thead>\n");
-    for (size_t index = 0; index < rows.count && index < SHOWN_ERRORS; index++) {
-        const Row *row = &rows.items[index];
-        Str path = text_of(row->entry, "path"), keyword = text_of(row->entry, "keyword");
-        Str link = link_with(arena, link_with(arena, link_to_samples(arena, row->cell), "path", path),
-                             "keyword", keyword);
-        html(
-            page,
-            "<tr><td class=\"figure\">%s</td><td>%.*s</td><td><a href=\"%s\">%.*s at <code>%.*s</code></a></td>"
-            "<td class=\"prose\">%.*s</td></tr>\n",
-            format_count(arena, row->weight).data, STR_ARG(text_of(row->cell, "shape")), link.data,
-            STR_ARG(keyword), STR_ARG(format_path(path)), STR_ARG(text_of(row->entry, "message")));
-    }
+        "<thead><tr><th class=\"figure\">Samples</th><th>Schema error</th><th>For example</th></tr></thead>\n");
+    for (size_t index = 0; index < rows.count && index < SHOWN_ERRORS; index++)
+        write_error(page, group, &rows.items[index]);
     html_table_close(page);
     write_left_out(page, rows.count, SHOWN_ERRORS, "rarer schema error");
 }
@@ -153,7 +161,8 @@ void html_fields(Page *page) {
     bool any = false;
     for (const CellGroup *group = page->groups; group < page->groups + page->group_count; group++) {
         arena_reset(page->scratch);
-        Rows fields = field_rows(page->scratch, group), errors = error_rows(page->scratch, group);
+        Rows fields = gather_rows(page->scratch, group, "fields", missed_share);
+        Rows errors = gather_rows(page->scratch, group, "schema_errors", error_count);
         if (fields.count == 0 && errors.count == 0)
             continue;
         if (!any)
@@ -163,12 +172,11 @@ void html_fields(Page *page) {
                 "schema, worst first; then why other answers did not fit. Each count leads to its samples.</p>\n");
         any = true;
         Str worst = format_path(text_of((fields.count > 0 ? fields : errors).items[0].entry, "path"));
-        html_group_open(page, group, str_format(page->scratch, "mostly at %.*s", STR_ARG(worst)),
-                        OPEN_GROUPS);
+        html_group_open(page, group, str_format(page->scratch, "worst at %.*s", STR_ARG(worst)), OPEN_GROUPS);
         if (fields.count > 0)
             write_fields(page, group, fields);
         if (errors.count > 0)
-            write_errors(page, errors);
+            write_errors(page, group, errors);
         html_group_close(page);
     }
     if (!any)

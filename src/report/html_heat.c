@@ -5,10 +5,10 @@
 
 #include <math.h>
 
-enum { HEAT_LEVELS = 10, WIDE_TABLE_COLUMNS = 7, PAGE_WIDE_COLUMNS = 12 };
+enum { HEAT_LEVELS = 10, WIDE_TABLE_COLUMNS = 7, PAGE_WIDE_COLUMNS = 15 };
 
 typedef struct Heat {
-    StrList shapes; // that were sent somewhere
+    StrList shapes; // that were sent somewhere, best first
     Axis axis;      // the tints span it, so that rates in a narrow band still differ
 } Heat;
 
@@ -100,6 +100,34 @@ static bool was_sent(const Page *page, Str shape) {
     return false;
 }
 
+// The mean over the groups that measured it.
+static double shape_merit(const Page *page, Str shape) {
+    double sum = 0, count = 0;
+    for (size_t index = 0; index < page->group_count; index++) {
+        double rate = metric_value(cell_with_shape(&page->groups[index], shape), page->rank_by);
+        if (!isnan(rate)) {
+            sum += page->lower_is_better ? 1 - rate : rate;
+            count++;
+        }
+    }
+    return count > 0 ? sum / count : -1;
+}
+
+static void sort_shapes(Page *page, StrList *shapes) {
+    double *merits = ARENA_ARRAY(page->scratch, double, shapes->count);
+    for (size_t index = 0; index < shapes->count; index++) {
+        Str shape = shapes->items[index];
+        double merit = shape_merit(page, shape);
+        size_t place = index;
+        for (; place > 0 && merits[place - 1] < merit; place--) {
+            merits[place] = merits[place - 1];
+            shapes->items[place] = shapes->items[place - 1];
+        }
+        merits[place] = merit;
+        shapes->items[place] = shape;
+    }
+}
+
 void html_heat_table(Page *page) {
     if (page->sent_cells < 2)
         return;
@@ -107,6 +135,7 @@ void html_heat_table(Page *page) {
     StrList never_sent = {0};
     for (const Str *shape = page->shapes.items; shape < page->shapes.items + page->shapes.count; shape++)
         str_list_add(page->scratch, was_sent(page, *shape) ? &heat.shapes : &never_sent, *shape);
+    sort_shapes(page, &heat.shapes);
     Str legend = standings_legend(page->scratch, (CellGroups){page->groups, page->group_count}, "★", "☆");
     html(
         page,

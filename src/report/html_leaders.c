@@ -17,6 +17,14 @@ static bool is_one_shape(const Value *contenders) {
     return true;
 }
 
+static bool wins_in_every_mode(const Page *page, const Value *leader) {
+    for (const CellGroup *group = page->groups; group < page->groups + page->group_count; group++)
+        if (group->sent > 0 && str_equal(group->target, text_of(leader, "target")) &&
+            !str_equal(text_of(group->verdict, "winner"), text_of(leader, "shape")))
+            return false;
+    return true;
+}
+
 static const Value *cheapest_cell(const Page *page, const Value *best) {
     const Value *cheapest = value_get(best, "cheapest");
     size_t index;
@@ -29,8 +37,16 @@ static const Value *cheapest_cell(const Page *page, const Value *best) {
 
 static void write_close_call(Page *page, const Value *best, const Value *leader) {
     const Value *contenders = value_get(best, "contenders");
+    if (wins_in_every_mode(page, leader)) {
+        html(
+            page,
+            "<b class=\"winner\">Wins in every mode</b> <small>which mode is best is too close to call</small>");
+        return;
+    }
     if (is_one_shape(contenders))
-        html(page, "<b>Best shape, mode undecided</b> <small>%zu modes contend", value_count(contenders));
+        html(page, "<b>%s</b> <small>%zu modes contend",
+             page->shapes.count > 1 ? "Best shape, mode undecided" : "Too close to call",
+             value_count(contenders));
     else
         html(page, "<b>Too close to call</b> <small>%zu contenders", value_count(contenders));
     const Value *cell = cheapest_cell(page, best);

@@ -144,57 +144,70 @@ const Value *outline_verdicts(Arena *arena, const Value *summary) {
     return ordered;
 }
 
-static Str cap_note(Arena *arena, const Value *cell) {
-    (void)arena;
-    bool truncated = count_of(value_get(cell, "outcomes"), "truncated") > 0;
-    return truncated ? text_of(value_get(cell, "tokens"), "advice") : STR_NONE;
+typedef struct Note {
+    Str text;
+    size_t samples; // that it is about; 0 for no note
+} Note;
+
+static Note cap_note(Arena *arena, const Value *cell) {
+    Str advice = text_of(value_get(cell, "tokens"), "advice");
+    size_t truncated = advice.length ? count_of(value_get(cell, "outcomes"), "truncated") : 0;
+    return (Note){str_format(arena, "%s: %.*s", format_cell_name(arena, cell).data, STR_ARG(advice)),
+                  truncated};
 }
 
 // A shape that is about order has not been tried if most answers ignore it.
-static Str order_note(Arena *arena, const Value *cell) {
+static Note order_note(Arena *arena, const Value *cell) {
     const Value *order = value_get(cell, "key_order");
     size_t total = count_of(order, "total"), in_order = count_of(order, "in_order");
-    if (in_order * 2 >= total)
-        return STR_NONE;
-    return str_format(arena, "keys came in the schema's order in only %zu of %s.", in_order,
-                      format_plural(arena, total, "answer").data);
+    return (Note){str_format(arena, "%s: keys came in the schema's order in only %zu of %s.",
+                             format_cell_name(arena, cell).data, in_order,
+                             format_plural(arena, total, "answer").data),
+                  in_order * 2 < total ? total - in_order : 0};
+}
+
+// Of many notes of one kind, the weightiest stands for all.
+static void add_notes(Arena *arena, StrList *notes, const Value *cells,
+                      Note (*note_on)(Arena *, const Value *)) {
+    size_t first = notes->count;
+    Note weightiest = {0};
+    for (size_t index = 0; index < value_count(cells); index++) {
+        Note note = note_on(arena, value_at(cells, index));
+        if (note.samples > 0)
+            str_list_add(arena, notes, note.text);
+        if (note.samples > weightiest.samples)
+            weightiest = note;
+    }
+    size_t found = notes->count - first;
+    if (found <= NOTES_OF_A_KIND)
+        return;
+    notes->count = first;
+    str_list_add(
+        arena, notes,
+        str_format(arena, "%.*s The report has %zu more such cells.", STR_ARG(weightiest.text), found - 1));
 }
 
 StrList outline_notes(Arena *arena, const Value *summary) {
-    static Str (*const kinds[])(Arena *, const Value *) = {cap_note, order_note};
-    const Value *cells = value_get(summary, "cells");
     StrList notes = {0};
-    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
-        StrList found = {0};
-        for (size_t index = 0; index < value_count(cells); index++) {
-            const Value *cell = value_at(cells, index);
-            Str note = kinds[kind](arena, cell);
-            if (note.length)
-                str_list_add(arena, &found,
-                             str_format(arena, "%s: %s", format_cell_name(arena, cell).data, note.data));
-        }
-        if (found.count > NOTES_OF_A_KIND)
-            str_list_add(arena, &notes,
-                         str_format(arena, "%s %zu more cells have such a note in the report.",
-                                    found.items[0].data, found.count - 1));
-        for (size_t index = 0; found.count <= NOTES_OF_A_KIND && index < found.count; index++)
-            str_list_add(arena, &notes, found.items[index]);
-    }
+    add_notes(arena, &notes, value_get(summary, "cells"), cap_note);
+    add_notes(arena, &notes, value_get(summary, "cells"), order_note);
     return notes;
 }
 
-// What the cells with one reason have in common, or else how many they are.
-static Str skipped_subject(Arena *arena, const Value *cells) {
+static bool share_a_name(const Value *cells, const char *key) {
+    for (size_t index = 1; index < value_count(cells); index++)
+        if (!str_equal(text_of(value_at(cells, index), key), text_of(value_at(cells, 0), key)))
+            return false;
+    return true;
+}
+
+// The names that set the cells with one reason apart from the run's others, and how many they are.
+static Str skipped_subject(Arena *arena, const Value *all, const Value *cells) {
     static const char *const keys[] = {"target", "mode", "shape"};
     StrList shared = {0};
-    for (size_t key = 0; key < COUNT_OF(keys); key++) {
-        Str name = text_of(value_at(cells, 0), keys[key]);
-        size_t index = 1;
-        while (index < value_count(cells) && str_equal(text_of(value_at(cells, index), keys[key]), name))
-            index++;
-        if (index == value_count(cells))
-            str_list_add(arena, &shared, name);
-    }
+    for (size_t key = 0; key < COUNT_OF(keys); key++)
+        if (share_a_name(cells, keys[key]) && !share_a_name(all, keys[key]))
+            str_list_add(arena, &shared, text_of(value_at(cells, 0), keys[key]));
     Str subject = join_texts(arena, &shared, " / ");
     if (value_count(cells) == 1)
         return subject;
@@ -227,7 +240,7 @@ StrList outline_skipped(Arena *arena, const Value *summary) {
     for (size_t index = 0; index < lines.count; index++) {
         Str reason = lines.items[index];
         lines.items[index] = str_format(
-            arena, "%s: %s", skipped_subject(arena, table_get(&by_reason, reason)).data, reason.data);
+            arena, "%s: %s", skipped_subject(arena, cells, table_get(&by_reason, reason)).data, reason.data);
     }
     return lines;
 }

@@ -7,6 +7,7 @@ import random
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from support import replies
@@ -15,6 +16,7 @@ from support.chromium import start_chromium
 from support.provider import FakeProvider
 
 TRIES = 5
+START_UP_SECONDS = 3  # the browser's own, which is not the page's
 FAILURES = [{"color": "red"}, {"color": 7}, replies.text("Teal."), replies.truncated(), replies.refusal()]
 # Two frames after the load event, the script has run and its list is painted.
 UNTIL_PAINTED = "requestAnimationFrame(() => requestAnimationFrame(() => arguments[0](performance.now())))"
@@ -40,6 +42,7 @@ def make_run(folder, case_count):
 def seconds_to_open(page):
     """In a new browser: by the clock, and as the renderer's processor time, which load changes little."""
     with start_chromium() as driver:
+        time.sleep(START_UP_SECONDS)
         driver.execute_cdp_cmd("Performance.enable", {})
         driver.get(page.as_uri())
         clock = driver.execute_async_script(UNTIL_PAINTED) / 1000

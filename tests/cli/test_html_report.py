@@ -81,7 +81,7 @@ def test_the_winner_leads_the_page_and_is_marked_in_words(run, provider):
     ("wrong_for", "modes", "certainty"),
     [
         ("original", ["strict"], "A clear winner"),
-        ("original", ["strict", "tool"], "Best shape, mode undecided"),
+        ("original", ["strict", "tool"], "Wins in every mode"),
         ("nothing", ["strict"], "Too close to call"),
     ],
 )
@@ -98,6 +98,18 @@ def test_the_top_says_what_to_ship_and_how_sure_that_is(run, provider, wrong_for
     link = page.xpath("//td[@class='pick']//a[.='schema']/@href")[0]
     (shown,) = page.get_element_by_id(link[1:]).xpath("ancestor::details//pre[@class='json']")
     assert json.loads(shown.text) == result.plan["schemas"][result.plan["cells"][0]["schema"]]
+
+
+def test_a_schema_error_stands_once_with_its_count_in_each_shape(run, provider):
+    provider.plant({"color": 7})
+    provider.plant(TEAL, case="c1", system="Teal.")
+    page = read_page(run(cases=cases(3), shapes=["original", {"name": "told", "system": "Teal."}]))
+    assert text_at(page, "//table[@class='errors']//td[@class='figure']") == "5"
+    assert [link.text_content() for link in page.xpath("//table[@class='errors']//a")] == [
+        "type at /color",
+        "2 in told",
+        "3 in original",
+    ]
 
 
 def test_the_control_is_never_offered_as_a_choice(run, provider):

@@ -61,6 +61,6 @@ export function caseView(chosen, state) {
       last && titled(`Prompt, as ${run.cells[chosen.cell].shape} got it`, asked.length > 0 && fold("Earlier messages", () => asked), last),
       expect !== undefined && titled("Expected", block(indentJson(expect))),
     ),
-    [...places].map(([place, cards]) => titled(place, element("div", { class: "cards" }, cards))),
+    [...places].map(([place, cards]) => titled(`${place} mode`, element("div", { class: "cards" }, cards))),
   );
 }
