@@ -1,6 +1,7 @@
 // Each target's best cell: what to ship, what it gains, and how sure that is.
 #include "report/html_axis.h"
 #include "report/html_parts.h"
+#include "report/outline.h"
 
 #include <math.h>
 
@@ -17,14 +18,6 @@ static bool is_one_shape(const Value *contenders) {
     return true;
 }
 
-static bool wins_in_every_mode(const Page *page, const Value *leader) {
-    for (const CellGroup *group = page->groups; group < page->groups + page->group_count; group++)
-        if (group->sent > 0 && str_equal(group->target, text_of(leader, "target")) &&
-            !str_equal(text_of(group->verdict, "winner"), text_of(leader, "shape")))
-            return false;
-    return true;
-}
-
 static const Value *cheapest_cell(const Page *page, const Value *best) {
     const Value *cheapest = value_get(best, "cheapest");
     size_t index;
@@ -37,10 +30,8 @@ static const Value *cheapest_cell(const Page *page, const Value *best) {
 
 static void write_close_call(Page *page, const Value *best, const Value *leader) {
     const Value *contenders = value_get(best, "contenders");
-    if (wins_in_every_mode(page, leader)) {
-        html(
-            page,
-            "<b class=\"winner\">Wins in every mode</b> <small>which mode is best is too close to call</small>");
+    if (outline_wins_in_every_mode(page->summary, best)) {
+        html(page, "<b class=\"winner\">Wins in every mode</b> <small>the best mode is not settled</small>");
         return;
     }
     if (is_one_shape(contenders))

@@ -127,6 +127,32 @@ Str outline_status(Arena *arena, const Value *summary) {
     return join_texts(arena, &facts, "; ");
 }
 
+bool outline_wins_in_every_mode(const Value *summary, const Value *best) {
+    const Value *verdicts = value_get(summary, "verdicts");
+    for (size_t index = 0; index < value_count(verdicts); index++) {
+        const Value *verdict = value_at(verdicts, index);
+        if (str_equal(text_of(verdict, "target"), text_of(best, "target")) &&
+            !str_equal(text_of(verdict, "winner"), text_of(best, "shape")))
+            return false;
+    }
+    return value_count(value_get(best, "contenders")) > 1;
+}
+
+// "Too close to call" would hide that the shape is settled, whichever mode is chosen.
+static const Value *target_verdict(Arena *arena, const Value *summary, const Value *best) {
+    if (!outline_wins_in_every_mode(summary, best))
+        return best;
+    Str text = text_of(best, "text"), rest = str_slice(text, format_sentences(text, 1).length, text.length);
+    Value *verdict = value_object(arena);
+    value_set(
+        arena, verdict, "text",
+        value_string(
+            arena,
+            str_format(arena, "On %.*s, %.*s wins in every mode, but the best mode is not settled.%.*s",
+                       STR_ARG(text_of(best, "target")), STR_ARG(text_of(best, "shape")), STR_ARG(rest))));
+    return verdict;
+}
+
 const Value *outline_verdicts(Arena *arena, const Value *summary) {
     const Value *verdicts = value_get(summary, "verdicts"), *best = value_get(summary, "best");
     Value *ordered = value_array(arena);
@@ -137,7 +163,7 @@ const Value *outline_verdicts(Arena *arena, const Value *summary) {
                                                         text_of(value_at(best, index), "target")))
             end++;
         if (end - first > 1)
-            value_push(arena, ordered, value_at(best, index));
+            value_push(arena, ordered, target_verdict(arena, summary, value_at(best, index)));
         for (size_t verdict = first; verdict < end; verdict++)
             value_push(arena, ordered, value_at(verdicts, verdict));
     }

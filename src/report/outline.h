@@ -21,6 +21,8 @@ StrList outline_failures(Arena *arena, const Value *record);
 Str outline_totals(Arena *arena, const Value *summary);
 // The status in words: "failed 1 of 3 gates; no regression".
 Str outline_status(Arena *arena, const Value *summary);
+// Whether an entry of `best` is a close call between modes, in each of which its shape is the winner.
+bool outline_wins_in_every_mode(const Value *summary, const Value *best);
 // An array of the verdicts, the widest first: the targets compared; then for each target its best cell,
 // where it has several modes, and each mode's shapes.
 const Value *outline_verdicts(Arena *arena, const Value *summary);

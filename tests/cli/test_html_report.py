@@ -95,6 +95,8 @@ def test_the_top_says_what_to_ship_and_how_sure_that_is(run, provider, wrong_for
     page = read_page(result)
     assert text_at(page, "//td[@class='pick']/b") == "reasoning-first"
     assert text_at(page, "//td[@class='sure']/b") == certainty
+    for opening in [text_at(page, "//p[@class='headline']"), result.out, result.text("summary.md")]:
+        assert ("reasoning-first wins in every mode" in opening) == (len(modes) > 1)
     link = page.xpath("//td[@class='pick']//a[.='schema']/@href")[0]
     (shown,) = page.get_element_by_id(link[1:]).xpath("ancestor::details//pre[@class='json']")
     assert json.loads(shown.text) == result.plan["schemas"][result.plan["cells"][0]["schema"]]
