@@ -1,4 +1,4 @@
-# These download llama.cpp, Ollama and a small model once, and take minutes: see docs/install.md.
+# These download llama.cpp, Ollama and a small model once, and take minutes: see docs/real-servers.md.
 
 .PHONY: test-live record-demo
 
@@ -8,7 +8,7 @@ test-live:
 
 record-demo:
 	+@$(call set_up,live,all)
-	$(PYTHON) tests/live/servers.py llamacpp \
+	LIVE_WEIGHTS=BF16 LIVE_SLOTS=16 $(PYTHON) tests/live/servers.py llamacpp \
 		$(BUILD)/shapecheck run suites/demo/demo.yaml --out reports/demo-recording --overwrite
 	mkdir -p fixtures/demo
 	cp reports/demo-recording/run.json reports/demo-recording/samples.jsonl fixtures/demo

@@ -45,7 +45,7 @@ MODEL_FILES = [
     "tokenizer_config.json",
     "model.safetensors",
 ]
-QUANTISATION = "Q8_0"
+QUANTISATION = os.environ.get("LIVE_WEIGHTS", "Q8_0")
 
 SLOTS = int(os.environ.get("LIVE_SLOTS", "8"))
 THREADS = int(os.environ.get("LIVE_THREADS", os.cpu_count()))
@@ -111,6 +111,7 @@ def ollama_with(modelfile):
             "OLLAMA_HOST": url,
             "OLLAMA_MODELS": str(home / "models"),
             "OLLAMA_NO_CLOUD": "1",
+            "OLLAMA_NEW_ENGINE": "1",  # the older one aborts when parallel requests start alike
             "OLLAMA_NUM_PARALLEL": str(SLOTS),
             "OLLAMA_CONTEXT_LENGTH": str(CONTEXT_PER_SLOT),
         }
@@ -158,9 +159,12 @@ def is_gguf(path):
 def llamacpp():
     host, port = free_address()
     url = f"http://{host}:{port}"
-    command = [programs(LLAMA_CPP) / "llama-server", "--model", gguf(), "--alias", MODEL]
+    program = os.environ.get("LLAMA_SERVER") or programs(LLAMA_CPP) / "llama-server"
+    command = [program, "--model", gguf(), "--alias", MODEL]
     command += ["--host", host, "--port", str(port), "--offline", "--no-webui", "--threads", str(THREADS)]
     command += ["--parallel", str(SLOTS), "--ctx-size", str(SLOTS * CONTEXT_PER_SLOT)]
+    # A request then looks in the prompt cache for its own shape's schema, not just in the free slot.
+    command += ["--slot-prompt-similarity", "0"]
     with running(command, {"HOME": str(CACHE)}, f"{url}/health"):
         yield url
 
