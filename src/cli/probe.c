@@ -6,9 +6,9 @@
 #include "cli/session.h"
 #include "data/json.h"
 #include "data/yaml.h"
+#include "report/format.h"
 #include "report/report.h"
 #include "report/screen.h"
-#include "stats/figure.h"
 
 #include <assert.h>
 
@@ -83,6 +83,15 @@ static ExitCode exit_code_of(StoredRun *run, const Value *results) {
     return str_is(status, "failed") ? EXIT_MISSED : EXIT_HELD;
 }
 
+// Never broken, so that a path can be clicked or copied.
+static void print_line(Arena *arena, Str text) {
+    if (!text.data)
+        return;
+    Screen screen = screen_open(arena, stdout);
+    screen_write(&screen, STYLE_PLAIN, text);
+    screen_end_line(&screen);
+}
+
 static ExitCode report_probe(Arena *arena, StoredRun *run, bool quiet) {
     Problem problem = {0};
     const char *folder = stored_run_folder(run), *path = path_join(arena, folder, "probe.json");
@@ -90,15 +99,15 @@ static ExitCode report_probe(Arena *arena, StoredRun *run, bool quiet) {
     Str text = str_format(arena, "%s\n", json_pretty_text(arena, results).data);
     bool written = file_replace(path, text, &problem) && report_write_all(run, &problem);
     ExitCode code = exit_code_of(run, results);
-    if (!quiet)
+    if (!quiet) {
+        print_line(arena, format_replay_notice(arena, stored_run_manifest(run), stored_run_summary(run)));
         probe_print_matrix(arena, results, stdout);
-    if (code != EXIT_HELD) {
-        report_terminal(run, true, stdout);
-    } else if (!quiet && written) {
-        Screen screen = screen_open(arena, stdout);
-        screen_write(&screen, STYLE_PLAIN, str_format(arena, "Results: %s", path));
-        screen_end_line(&screen);
+        print_line(arena, written ? str_format(arena, "Results: %s", path) : STR_NONE);
     }
+    if (code != EXIT_HELD)
+        report_terminal(run, true, stdout);
+    else if (!quiet && written)
+        print_line(arena, str_format(arena, "Report: %s", path_join(arena, folder, "report.html")));
     fflush(stdout);
     return written ? code : command_fail(EXIT_UNMEASURED, &problem);
 }

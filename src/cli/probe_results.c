@@ -2,8 +2,8 @@
 #include "cli/probe.h"
 
 #include "data/json.h"
-#include "report/format.h"
 #include "schema/place.h"
+#include "stats/figure.h"
 
 #include <assert.h>
 

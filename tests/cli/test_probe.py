@@ -192,6 +192,7 @@ def test_a_replay_gives_the_same_results_with_no_call(probe, provider):
     again = probe("--mode", "tool", "--replay", "out", "--quiet", out="again")
     assert (again.code, again.out) == (0, "")
     assert again.text("probe.json") == first.text("probe.json")
+    assert probe("--mode", "tool", "--replay", "out", out="aloud").out.startswith("Replayed from out")
 
 
 def test_a_preset_can_be_tried_without_sending(probe):
