@@ -4,7 +4,8 @@
 #include "report/report.h"
 #include "stats/figure.h"
 
-static ExitCode exit_code_of(Str status) {
+ExitCode finish_exit_code(StoredRun *run) {
+    Str status = text_of(stored_run_summary(run), "status");
     if (str_is(status, "passed"))
         return EXIT_HELD;
     if (str_is(status, "failed"))
@@ -17,8 +18,7 @@ ExitCode finish_stored_run(StoredRun *run, bool quiet) {
     bool written = report_write_all(run, &problem);
     report_terminal(run, quiet, stdout);
     fflush(stdout);
-    return written ? exit_code_of(text_of(stored_run_summary(run), "status"))
-                   : command_fail(EXIT_UNMEASURED, &problem);
+    return written ? finish_exit_code(run) : command_fail(EXIT_UNMEASURED, &problem);
 }
 
 ExitCode finish_run(const char *folder, bool quiet) {

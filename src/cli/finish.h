@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "run/stored.h"
 
+ExitCode finish_exit_code(StoredRun *run);
 // The caller holds the folder's lock. A run that cannot be read, or whose reports cannot be written,
 // gives EXIT_UNMEASURED.
 ExitCode finish_run(const char *folder, bool quiet);

@@ -3,6 +3,7 @@
 
 #include "base/embedded.h"
 #include "base/file.h"
+#include "cli/finish.h"
 #include "cli/session.h"
 #include "data/json.h"
 #include "data/yaml.h"
@@ -75,12 +76,8 @@ static bool lacks_only_unserved(StoredRun *run, const Value *results) {
 }
 
 static ExitCode exit_code_of(StoredRun *run, const Value *results) {
-    Str status = text_of(stored_run_summary(run), "status");
-    if (str_is(status, "unmeasured"))
-        return lacks_only_unserved(run, results) ? EXIT_HELD : EXIT_UNMEASURED;
-    if (str_is(status, "interrupted"))
-        return EXIT_INTERRUPTED;
-    return str_is(status, "failed") ? EXIT_MISSED : EXIT_HELD;
+    ExitCode code = finish_exit_code(run);
+    return code == EXIT_UNMEASURED && lacks_only_unserved(run, results) ? EXIT_HELD : code;
 }
 
 // Never broken, so that a path can be clicked or copied.
@@ -139,7 +136,7 @@ static ExitCode probe(const Arguments *arguments) {
 const Command probe_command = {
     .name = "probe",
     .operands = "PROVIDER/MODEL|TARGETS|SUITE",
-    .summary = "Find out which schema rules a target really accepts and enforces, in each mode",
+    .summary = "find out which schema rules a target really accepts and enforces, in each mode",
     .examples = "shapecheck probe ollama/qwen3\n"
                 "shapecheck probe targets.yaml --dry-run\n"
                 "shapecheck probe booking.yaml --mode strict --case '*-bounds' --repeats 10\n",

@@ -171,8 +171,10 @@ static const Value *read_headers(const Transfer *transfer) {
         char *name = (char *)str_copy(arena, str_from(header->name)).data;
         for (char *letter = name; *letter; letter++)
             *letter = (char)tolower((unsigned char)*letter);
+        // libcurl leaves the carriage return in the value of an empty header.
+        Str value = str_copy(arena, str_trim(str_from(header->value)));
         if (str_index(str_from(name), unkept_headers, COUNT_OF(unkept_headers)) < 0)
-            value_set(arena, headers, name, value_cstring(arena, header->value));
+            value_set(arena, headers, name, value_string(arena, value));
     }
     return headers;
 }

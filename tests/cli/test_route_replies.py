@@ -383,3 +383,9 @@ def test_no_value_in_any_place_makes_a_route_throw(lua, route):
 
     for function, status, odd in attempts:
         assert lua.attempt(function, route, status, {}, odd)["fault"] is None, odd
+
+
+def test_a_header_with_no_value_is_stored_empty(run, provider):
+    provider.plant(replies.answer({"color": "teal"}, headers={"X-Empty": "", "X-Full": "yes"}))
+    headers = run().sample()["exchanges"][0]["headers"]
+    assert (headers["x-empty"], headers["x-full"]) == ("", "yes")
