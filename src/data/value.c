@@ -9,7 +9,7 @@
 #include <string.h>
 
 // Below this, walking the members is faster than hashing.
-enum { INDEXED_FROM = 24 };
+enum { INDEXED_FROM = 48 };
 
 // A container's entries follow its room in one allocation.
 struct ValueRoom {

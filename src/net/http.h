@@ -45,11 +45,10 @@ HttpClient *http_open(void);
 // Abandons what is still in flight.
 void http_close(HttpClient *client);
 
+// The arena is the network thread's until the response is taken.
 void http_send(HttpClient *client, const HttpRequest *request, Arena *arena);
-// Makes progress, and returns when a response is ready, after `seconds`, or soon after a signal.
+// Returns when a response is ready or after `seconds`, and often sooner, so that signals are noticed.
 void http_wait(HttpClient *client, double seconds);
-// Makes progress without waiting. Call it between pieces of other work, which would else count as latency.
-void http_keep_up(HttpClient *client);
 // False when no response is ready.
 bool http_take(HttpClient *client, HttpResponse *response);
 

@@ -206,7 +206,6 @@ static double tend(Sender *sender, Lane *lane) {
                 return 0;
             if (!queue_take(&lane->queue, &address))
                 return wake;
-            http_keep_up(sender->client);
             begin(sender, job, address);
             if (job->state == JOB_DUE)
                 wake = fmin(wake, try_to_send(sender, job));
@@ -283,7 +282,7 @@ Ending sender_run(const Sending *sending, Problem *problem) {
             wake = fmin(wake, tend(&sender, &sender.lanes[(round + i) % sender.lane_count]));
         if (sender.in_flight > 0 || isfinite(wake))
             http_wait(sender.client, wake - clock_seconds());
-        for (HttpResponse response; http_take(sender.client, &response); http_keep_up(sender.client))
+        for (HttpResponse response; http_take(sender.client, &response);)
             receive(&sender, &response);
         sending->observer.on_progress(sending->observer.context, &sender.progress);
     }

@@ -50,7 +50,7 @@ static void request_hook(Watchdog *watchdog) {
 // The timer passes over time spent in the kernel, where a loop that prints or reads spends most of its own.
 static void count_ticks(Watchdog *watchdog) {
     struct timespec clock;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &clock);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &clock);
     double now = (double)clock.tv_sec + (double)clock.tv_nsec / 1e9;
     if (!watchdog->ticks)
         watchdog->first_tick_at = now;

@@ -100,6 +100,15 @@ def test_a_runaway_check_costs_only_its_own_samples(run, provider):
     assert len(provider.requests) == 7
 
 
+def test_a_slow_check_is_no_part_of_another_samples_latency(run, provider):
+    provider.plant(replies.answer(TEAL, delay=0.1), case="slow")
+    provider.plant(replies.answer(TEAL, delay=0.2), case="other")
+    script = "return { checks = { busy = function(_, case) while case.id == 'slow' do end return true end } }"
+    result = run(lua=script, script_timeout=4, cases=cases("first", "slow", "other"))
+    assert result.outcomes() == {"first": "pass", "slow": "error/script", "other": "pass"}
+    assert 200 <= result.sample(case="other")["latency_ms"] < 4000
+
+
 def test_tools_come_from_the_script_and_the_suite(run, provider):
     script = """return { tools = {
         echo = { run = function(args, case) return { case.id } end },

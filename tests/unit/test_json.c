@@ -53,6 +53,25 @@ static void finds_a_repeated_key_however_it_is_spelled(void **state) {
     arena_free(&arena);
 }
 
+// Small objects are searched, and large ones indexed.
+static void finds_keys_in_an_object_of_any_size(void **state) {
+    (void)state;
+    Arena arena = {0};
+    Buffer members = {0};
+    for (int last = 0; last < 100; last++) {
+        buffer_format(&members, "\"k%d\":%d,", last, last);
+        JsonResult result;
+        const Value *object = json_parse(&arena, str_format(&arena, "{%s\"k0\":-1}", members.data), &result);
+        assert_true(result.repeats_key);
+        assert_null(value_get(object, "k"));
+        for (int key = 0; key <= last; key++)
+            assert_true(value_as_integer(value_find(object, str_format(&arena, "k%d", key)), 0) ==
+                        (key ? key : -1));
+    }
+    buffer_free(&members);
+    arena_free(&arena);
+}
+
 static void does_exact_arithmetic(void **state) {
     (void)state;
     assert_int_equal(number_compare(STR("1.0"), STR("10e-1")), 0);
@@ -69,6 +88,7 @@ int main(void) {
         cmocka_unit_test(loses_nothing),
         cmocka_unit_test(tells_a_cut_text_from_a_broken_one),
         cmocka_unit_test(finds_a_repeated_key_however_it_is_spelled),
+        cmocka_unit_test(finds_keys_in_an_object_of_any_size),
         cmocka_unit_test(does_exact_arithmetic),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
