@@ -169,9 +169,8 @@ static bool scan_character(Scanner *scanner) {
 
 static bool scan_string(Scanner *scanner) {
     for (size_t at = scanner->at + 1;; at = scanner->at) {
-        int byte = 0;
-        while ((byte = byte_at(scanner->text, at)) >= ' ' && byte < 0x80 && byte != '"' && byte != '\\')
-            at++;
+        at = json_skip_plain(scanner->text, at);
+        int byte = byte_at(scanner->text, at);
         scanner->at = at + (byte == '"');
         if (byte == '"')
             return true;

@@ -3,6 +3,8 @@
 
 #include "data/json.h"
 
+#include <string.h>
+
 // Where a value or a key stands in the text.
 typedef struct JsonToken {
     uint32_t offset, length;
@@ -29,3 +31,22 @@ JsonResult json_scan(Str text, JsonScanOptions options, JsonTranscript *transcri
 
 // Moves `*offset` past a number, or to where it goes wrong.
 bool json_scan_number(Str text, size_t *offset);
+
+// Passes the ASCII that stands in a string as it is. Inline, since reading and writing spend their time here.
+static inline size_t json_skip_plain(Str text, size_t offset) {
+    const uint64_t ones = 0x0101010101010101U;
+    for (uint64_t word; offset + sizeof word <= text.length; offset += sizeof word) {
+        memcpy(&word, text.data + offset, sizeof word);
+        // A subtraction sets the high bit of a byte that was less, and XOR makes a wanted byte 0.
+        uint64_t marks =
+            word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+        if (marks & ones * 0x80)
+            break;
+    }
+    for (; offset < text.length; offset++) {
+        unsigned char byte = (unsigned char)text.data[offset];
+        if (byte < ' ' || byte >= 0x80 || byte == '"' || byte == '\\')
+            break;
+    }
+    return offset;
+}

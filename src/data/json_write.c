@@ -1,6 +1,7 @@
 #include "data/json.h"
 
 #include "base/unicode.h"
+#include "data/json_scan.h"
 
 #include <string.h>
 
@@ -30,16 +31,11 @@ static size_t write_special(Buffer *buffer, Str text, size_t offset) {
     return next;
 }
 
-static bool is_plain(unsigned char byte) {
-    return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\';
-}
-
 void json_write_string(Buffer *buffer, Str text) {
     buffer_add_char(buffer, '"');
     for (size_t offset = 0; offset < text.length;) {
         size_t start = offset;
-        while (offset < text.length && is_plain((unsigned char)text.data[offset]))
-            offset++;
+        offset = json_skip_plain(text, offset);
         buffer_add(buffer, (Str){text.data + start, offset - start});
         if (offset < text.length)
             offset = write_special(buffer, text, offset);
