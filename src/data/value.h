@@ -30,8 +30,9 @@ struct Value {
     uint32_t count; // of items or members
     Span span;
     union {
+        const Value *sealed; // what a null from `script_seal` stands for
         bool boolean;
-        Str text; // a string's bytes or a number's JSON spelling; ends in a NUL
+        Str text;            // a string's bytes or a number's JSON spelling; ends in a NUL
         struct {
             union {
                 const Value **items;

@@ -63,7 +63,8 @@ void convert_to_lua(lua_State *lua, const Value *value) {
     }
     switch (value->kind) {
     case VALUE_NULL:
-        objects_push_null(lua);
+        // Null is the light userdata that points nowhere.
+        lua_pushlightuserdata(lua, (void *)value->sealed);
         break;
     case VALUE_BOOLEAN:
         lua_pushboolean(lua, value->boolean);
@@ -214,7 +215,7 @@ static Value *read_value(Reader *reader, const Step *step) {
     if (kind == VALUE_BOOLEAN)
         return value_boolean(reader->arena, lua_toboolean(lua, -1));
     if (kind == VALUE_NULL)
-        return value_null(reader->arena);
+        return lua_touserdata(lua, -1) ? lua_touserdata(lua, -1) : value_null(reader->arena);
     if (step->depth >= DEEPEST)
         refuse(reader, step, "a table that contains itself, or is nested this deeply");
     reserve_stack(lua);

@@ -147,6 +147,12 @@ ScriptResult script_call(Script *script, Arena *arena, const char *name, const V
     return started.status == SCRIPT_OK ? run(script, arena, name, arguments, count) : started;
 }
 
+const Value *script_seal(Arena *arena, const Value *value) {
+    Value *seal = value_null(arena);
+    seal->sealed = value;
+    return seal;
+}
+
 ScriptResult script_set_up(Script *script, Arena *arena, const char *name, const Value *const *arguments,
                            size_t count) {
     ScriptResult result = script_call(script, arena, name, arguments, count);

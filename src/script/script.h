@@ -34,7 +34,11 @@ ScriptResult script_call(Script *script, Arena *arena, const char *name, const V
     script_call(script, arena, name, (const Value *[]){__VA_ARGS__},                                         \
                 sizeof((const Value *[]){__VA_ARGS__}) / sizeof(const Value *))
 
-// The same, and made again in every later state. `name` must be static.
+// For an argument that a built-in module only passes on. Lua sees a null, and a result that holds it has the
+// value itself there, which spares converting it twice. The value must live as long as the script is called.
+const Value *script_seal(Arena *arena, const Value *value);
+
+// The same as `script_call`, and made again in every later state. `name` must be static.
 ScriptResult script_set_up(Script *script, Arena *arena, const char *name, const Value *const *arguments,
                            size_t count);
 

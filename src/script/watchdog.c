@@ -133,6 +133,8 @@ static void *allocate(void *context, void *pointer, size_t old_size, size_t new_
 lua_State *watchdog_new_state(Watchdog *watchdog) {
     start_ticking();
     watchdog->lua = lua_newstate(allocate, watchdog);
+    // Nearly all that a call makes is garbage when it returns.
+    lua_gc(watchdog->lua, LUA_GCGEN, 0, 0);
     return watchdog->lua;
 }
 

@@ -35,13 +35,18 @@ static void set_if_present(Arena *arena, Value *object, const char *key, const V
         value_set(arena, object, key, value);
 }
 
-static const Value *describe_tool(Arena *arena, Str name, Str description, const SentSchema *parameters,
+static const Value *schema_for_route(Arena *arena, const Cell *cell, const SentSchema *sent) {
+    bool is_passed_on = value_is_true(value_get(cell->target->access, "built_in"));
+    return is_passed_on ? script_seal(arena, sent->variant->schema) : sent->variant->schema;
+}
+
+static const Value *describe_tool(Arena *arena, Str name, Str description, const Value *parameters,
                                   bool strict) {
     Value *tool = value_object(arena);
     value_set(arena, tool, "name", value_string(arena, name));
     if (description.length)
         value_set(arena, tool, "description", value_string(arena, description));
-    value_set(arena, tool, "parameters", parameters->variant->schema);
+    value_set(arena, tool, "parameters", parameters);
     value_set(arena, tool, "strict", value_boolean(arena, strict));
     return tool;
 }
@@ -52,15 +57,16 @@ static void add_tools(Arena *arena, const Asking *asking, Value *call) {
     for (size_t i = 0; i < cell->suite->tool_count; i++) {
         const CellTool *offered = &cell->tools[i];
         value_push(arena, tools,
-                   describe_tool(arena, offered->tool->name, offered->tool->description, offered->parameters,
-                                 offered->strict));
+                   describe_tool(arena, offered->tool->name, offered->tool->description,
+                                 schema_for_route(arena, cell, offered->parameters), offered->strict));
     }
     if (mode_uses_tool(cell->mode)) {
         const char *forced = tools->count ? "required" : ANSWER_TOOL;
         value_set(arena, call, "tool_choice",
                   value_cstring(arena, cell->target->tool_choice_auto ? "auto" : forced));
         value_push(arena, tools,
-                   describe_tool(arena, STR(ANSWER_TOOL), STR(ANSWER_DESCRIPTION), asking->schema,
+                   describe_tool(arena, STR(ANSWER_TOOL), STR(ANSWER_DESCRIPTION),
+                                 schema_for_route(arena, cell, asking->schema),
                                  cell->mode == MODE_STRICT_TOOL));
     }
     if (tools->count)
@@ -74,7 +80,7 @@ static const Value *describe_call(Arena *arena, const Asking *asking, const Valu
     value_set(arena, call, "mode", value_cstring(arena, mode_names[asking->cell->mode]));
     set_if_present(arena, call, "system", value_get(asking->prompt, "system"));
     value_set(arena, call, "messages", value_get(asking->prompt, "messages"));
-    value_set(arena, call, "schema", asking->schema->variant->schema);
+    value_set(arena, call, "schema", schema_for_route(arena, asking->cell, asking->schema));
     add_tools(arena, asking, call);
     set_if_present(arena, call, "turns", turns);
     value_set(arena, call, "max_tokens", value_integer(arena, asking_max_tokens(asking)));

@@ -185,6 +185,7 @@ function routes.resolve(target)
         max_tokens = cap_in_params(target.params, route),
         dialect = dialect_of(target, preset, route),
         modes = route.modes or EVERY_MODE,
+        built_in = MODULES[route_name] ~= nil,
         streams = route.stream ~= nil,
         quirks = preset.quirks or {},
     }

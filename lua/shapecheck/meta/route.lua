@@ -153,5 +153,6 @@
 ---@field max_tokens? integer the cap that `params` sets, which replaces every other
 ---@field dialect? string
 ---@field modes table<Mode, ModeRules>
+---@field built_in boolean such a route gets schemas sealed: it can put them in a body, and not look inside
 ---@field streams boolean the route has `stream`
 ---@field quirks Quirks
