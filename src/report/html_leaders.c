@@ -28,6 +28,18 @@ static const Value *cheapest_cell(const Page *page, const Value *best) {
     return value_at(page->cells, index);
 }
 
+// Whether another cell of its target has another shape, or mode. The control only measures noise.
+static bool has_rival(const Page *page, const Value *leader, const char *key) {
+    for (size_t index = 0; index < value_count(page->cells); index++) {
+        const Value *cell = value_at(page->cells, index);
+        if (!str_equal(text_of(cell, key), text_of(leader, key)) && !cell_is_skipped(cell) &&
+            !str_is(text_of(cell, "shape"), "control") &&
+            str_equal(text_of(cell, "target"), text_of(leader, "target")))
+            return true;
+    }
+    return false;
+}
+
 static void write_close_call(Page *page, const Value *best, const Value *leader) {
     const Value *contenders = value_get(best, "contenders");
     if (outline_wins_in_every_mode(page->summary, best)) {
@@ -36,7 +48,7 @@ static void write_close_call(Page *page, const Value *best, const Value *leader)
     }
     if (is_one_shape(contenders))
         html(page, "<b>%s</b> <small>%zu modes contend",
-             page->shapes.count > 1 ? "Best shape, mode undecided" : "Too close to call",
+             has_rival(page, leader, "shape") ? "Best shape, mode undecided" : "Too close to call",
              value_count(contenders));
     else
         html(page, "<b>Too close to call</b> <small>%zu contenders", value_count(contenders));
@@ -50,24 +62,13 @@ static void write_close_call(Page *page, const Value *best, const Value *leader)
     html(page, "</small>");
 }
 
-// The control is no rival: it only measures noise.
-static bool has_rival(const Page *page, const Value *leader) {
-    for (size_t index = 0; index < value_count(page->cells); index++) {
-        const Value *cell = value_at(page->cells, index);
-        if (cell != leader && !cell_is_skipped(cell) && !str_is(text_of(cell, "shape"), "control") &&
-            str_equal(text_of(cell, "target"), text_of(leader, "target")))
-            return true;
-    }
-    return false;
-}
-
 static void write_certainty(Page *page, const Value *best, const Value *cell) {
     html(page, "<td class=\"sure\">");
     if (value_is_true(value_get(best, "certain")))
         html(page, "<b class=\"winner\">A clear winner</b> <small>it beats each of the others</small>");
     else if (value_count(value_get(best, "contenders")) > 1)
         write_close_call(page, best, cell);
-    else if (has_rival(page, cell))
+    else if (has_rival(page, cell, "shape") || has_rival(page, cell, "mode"))
         html(page, "<b>The only contender</b> <small>it is not shown to beat every other</small>");
     else
         html(page, "Nothing to compare it with");

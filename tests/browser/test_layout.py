@@ -24,6 +24,7 @@ def test_the_findings_need_no_script(page, wide):
     page.open(wide)
     assert page.one(".headline strong").text == wide.summary["targets"]["text"].partition(". ")[0] + "."
     assert len(page.texts(".best .pick")) == 3
+    assert page.texts(".best td.sure b") == ["Too close to call"] * 3
     assert len(page.texts(".heat:not(.misses) td a")) == 18
     assert page.one(".ranking .outcomes").text == "1 pass 1 wrong"
     assert page.one(".misses code").text == "/color"
