@@ -2,7 +2,7 @@
 
 As a program, it runs a command with a server's address in LOCAL_URL:
 
-    servers.py llamacpp|ollama COMMAND...
+    servers.py llamacpp|llamacpp-tools|ollama COMMAND...
 """
 
 import hashlib
@@ -156,11 +156,11 @@ def is_gguf(path):
 
 
 @contextmanager
-def llamacpp():
+def llamacpp(*flags):
     host, port = free_address()
     url = f"http://{host}:{port}"
     program = os.environ.get("LLAMA_SERVER") or programs(LLAMA_CPP) / "llama-server"
-    command = [program, "--model", gguf(), "--alias", MODEL]
+    command = [program, "--model", gguf(), "--alias", MODEL, *flags]
     command += ["--host", host, "--port", str(port), "--offline", "--no-webui", "--threads", str(THREADS)]
     command += ["--parallel", str(SLOTS), "--ctx-size", str(SLOTS * CONTEXT_PER_SLOT)]
     # A request then looks in the prompt cache for its own shape's schema, not just in the free slot.
@@ -176,7 +176,11 @@ def ollama():
         yield url
 
 
-SERVERS = {"llamacpp": llamacpp, "ollama": ollama}
+def llamacpp_with_tools():
+    return llamacpp("--chat-template-file", Path(__file__).with_name("tools.jinja"))
+
+
+SERVERS = {"llamacpp": llamacpp, "llamacpp-tools": llamacpp_with_tools, "ollama": ollama}
 
 if __name__ == "__main__":
     if len(sys.argv) < 3 or sys.argv[1] not in SERVERS:
