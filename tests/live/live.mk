@@ -8,7 +8,7 @@ test-live:
 
 record-demo:
 	+@$(call set_up,live,all)
-	LIVE_WEIGHTS=BF16 LIVE_SLOTS=16 $(PYTHON) tests/live/servers.py llamacpp \
+	LIVE_SLOTS=16 $(PYTHON) tests/live/servers.py llamacpp \
 		$(BUILD)/shapecheck run suites/demo/demo.yaml --out reports/demo-recording --overwrite
 	mkdir -p fixtures/demo
 	cp reports/demo-recording/run.json reports/demo-recording/samples.jsonl fixtures/demo
