@@ -13,6 +13,8 @@
 
 // Samples that need no request are taken in batches, so that signals and other targets get their turn.
 enum { BATCH = 64 };
+// Few enough that the network has new requests to work on while the rest are judged.
+enum { REPLIES_A_ROUND = 16 };
 
 typedef struct Sender {
     const Sending *sending;
@@ -282,7 +284,8 @@ Ending sender_run(const Sending *sending, Problem *problem) {
             wake = fmin(wake, tend(&sender, &sender.lanes[(round + i) % sender.lane_count]));
         if (sender.in_flight > 0 || isfinite(wake))
             http_wait(sender.client, wake - clock_seconds());
-        for (HttpResponse response; http_take(sender.client, &response);)
+        HttpResponse response;
+        for (int taken = 0; taken < REPLIES_A_ROUND && http_take(sender.client, &response); taken++)
             receive(&sender, &response);
         sending->observer.on_progress(sending->observer.context, &sender.progress);
     }
