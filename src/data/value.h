@@ -32,7 +32,7 @@ struct Value {
     union {
         const Value *sealed; // what a null from `script_seal` stands for
         bool boolean;
-        Str text;            // a string's bytes or a number's JSON spelling; ends in a NUL
+        Str text; // a string's bytes or a number's JSON spelling; ends in a NUL
         struct {
             union {
                 const Value **items;

@@ -86,7 +86,7 @@ def test_a_stream_without_its_finish_value_is_a_network_error_and_is_retried(run
     [
         (
             CHAT,
-            f'data: {chat_event("stop", content="{}")}\n\n'
+            f"data: {chat_event('stop', content='{}')}\n\n"
             'data: {"error":{"code":502,"message":"gone"}}\n\n',
         ),
         (CHAT, "event: error\ndata: gone\n\n"),

@@ -39,7 +39,8 @@ static void hides_the_whole_of_a_secret_that_holds_another(void **state) {
     str_list_add(&arena, &texts, STR("made-up-key"));
     str_list_add(&arena, &texts, STR("made-up-key-and-more"));
     Secrets secrets = secrets_new(&arena, &texts);
-    assert_string_equal(secrets_hide(&arena, &secrets, STR("made-up-key-and-more"), false).data, "[redacted]");
+    assert_string_equal(secrets_hide(&arena, &secrets, STR("made-up-key-and-more"), false).data,
+                        "[redacted]");
     arena_free(&arena);
 }
 
