@@ -69,8 +69,7 @@ const Source *source_read(Arena *arena, const char *path, const char *encoding, 
                       : file_read(arena, path, wanted_at, &source->text, problem);
     if (!read || (encoding && !convert_to_utf8(arena, source, encoding, wanted_at, problem)))
         return NULL;
-    if (str_starts_with(source->text, STR("\xEF\xBB\xBF")))
-        source->text = str_slice(source->text, 3, source->text.length);
+    source->text = str_slice(source->text, unicode_skip_mark(source->text, 0), source->text.length);
 
     size_t invalid = unicode_find_invalid(source->text);
     if (invalid == STR_NOT_FOUND)

@@ -134,6 +134,11 @@ Str unicode_fold(Arena *arena, Str text) {
     return (Str){lower, text.length};
 }
 
+size_t unicode_skip_mark(Str text, size_t offset) {
+    Str mark = STR("\xEF\xBB\xBF");
+    return offset + (str_starts_with(str_slice(text, offset, text.length), mark) ? mark.length : 0);
+}
+
 bool unicode_is_space(int32_t code) {
     if (code < 0x80)
         return code >= 0 && isspace(code);

@@ -28,6 +28,8 @@ Str unicode_clip_width(Str text, size_t columns);
 Str unicode_nfc(Arena *arena, Str text);
 Str unicode_fold(Arena *arena, Str text);
 
+// The offset after a byte order mark that stands at `offset`. Files that were joined each bring their own.
+size_t unicode_skip_mark(Str text, size_t offset);
 bool unicode_is_space(int32_t code);
 // White space, or a character with no ink, such as a byte order mark or a zero-width space.
 bool unicode_is_blank(int32_t code);

@@ -21,12 +21,12 @@ ExitCode finish_stored_run(StoredRun *run, bool quiet) {
     return written ? finish_exit_code(run) : command_fail(EXIT_UNMEASURED, &problem);
 }
 
-ExitCode finish_run(const char *folder, bool quiet) {
+ExitCode finish_run(const char *folder, RunFinisher finish, bool quiet) {
     Problem problem = {0};
     StoredRun *run = stored_run_open(folder, &problem);
     if (!run)
         return command_fail(EXIT_UNMEASURED, &problem);
-    ExitCode code = finish_stored_run(run, quiet);
+    ExitCode code = finish(run, quiet);
     stored_run_close(run);
     return code;
 }

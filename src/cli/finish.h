@@ -4,12 +4,14 @@
 #include "cli/command.h"
 #include "run/stored.h"
 
+// Writes a run's reports and prints its result. The caller holds the folder's lock.
+typedef ExitCode (*RunFinisher)(StoredRun *run, bool quiet);
+
 ExitCode finish_exit_code(StoredRun *run);
-// The caller holds the folder's lock. A run that cannot be read, or whose reports cannot be written,
-// gives EXIT_UNMEASURED.
-ExitCode finish_run(const char *folder, bool quiet);
-// The same for a run that is open already.
+// The usual finisher. Reports that cannot be written give EXIT_UNMEASURED.
 ExitCode finish_stored_run(StoredRun *run, bool quiet);
+// Opens the run for a finisher. One that cannot be read gives EXIT_UNMEASURED.
+ExitCode finish_run(const char *folder, RunFinisher finish, bool quiet);
 // Writes the summary.md that the runs of several suites share.
 ExitCode finish_several(const StrList *folders, const char *out);
 

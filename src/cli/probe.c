@@ -109,15 +109,10 @@ static ExitCode report_probe(Arena *arena, StoredRun *run, bool quiet) {
     return written ? code : command_fail(EXIT_UNMEASURED, &problem);
 }
 
-static ExitCode finish_probe(const char *folder, bool quiet) {
-    Problem problem = {0};
-    StoredRun *run = stored_run_open(folder, &problem);
-    if (!run)
-        return command_fail(EXIT_UNMEASURED, &problem);
+static ExitCode finish_probe(StoredRun *run, bool quiet) {
     Arena arena = {0};
     ExitCode code = report_probe(&arena, run, quiet);
     arena_free(&arena);
-    stored_run_close(run);
     return code;
 }
 

@@ -6,14 +6,6 @@
 
 enum { INDENT = 2, FIRST_COLUMN = 18, MODE_WIDTH = 14 };
 
-static StrList distinct(Arena *arena, const Value *results, const char *key) {
-    StrList names = {0};
-    for (size_t index = 0; index < value_count(results); index++)
-        if (!str_list_has(&names, text_of(value_at(results, index), key)))
-            str_list_add(arena, &names, text_of(value_at(results, index), key));
-    return names;
-}
-
 static void start_column(Screen *screen, size_t column) {
     screen_write(screen, STYLE_PLAIN, STR(" "));
     screen_pad_to(screen, FIRST_COLUMN + column * MODE_WIDTH);
@@ -32,8 +24,8 @@ static void write_result(Screen *screen, const Value *record) {
 
 // Results come mode by mode, each with every rule.
 static void write_grid(Screen *screen, const Value *results) {
-    StrList modes = distinct(screen->arena, results, "mode"),
-            rules = distinct(screen->arena, results, "rule");
+    StrList modes = distinct_texts(screen->arena, results, "mode"),
+            rules = distinct_texts(screen->arena, results, "rule");
     for (size_t mode = 0; mode < modes.count; mode++) {
         start_column(screen, mode);
         screen_write(screen, STYLE_BOLD,

@@ -4,6 +4,7 @@
 #include "data/json.h"
 #include "schema/place.h"
 #include "stats/figure.h"
+#include "stats/record.h"
 
 #include <assert.h>
 
@@ -150,12 +151,12 @@ static void add_cell_results(const Prober *prober, size_t cell, Value *results) 
         Finding finding = str_is(own->mode, PROBE_CONTROL) ? judge_control(arena, &evidence)
                                                            : judge_mode(arena, &evidence, &control);
         Value *result = value_object(arena);
-        value_set(arena, result, "mode", value_string(arena, own->mode));
-        value_set(arena, result, "rule", value_string(arena, rule->name));
+        set_text(arena, result, "mode", own->mode);
+        set_text(arena, result, "rule", rule->name);
         value_set(arena, result, "result", value_cstring(arena, finding.result));
-        value_set(arena, result, "tries", value_integer(arena, (long long)evidence.tries));
-        value_set(arena, result, "broke", value_integer(arena, (long long)evidence.broke));
-        value_set(arena, result, "detail", value_string(arena, finding.detail));
+        set_count(arena, result, "tries", evidence.tries);
+        set_count(arena, result, "broke", evidence.broke);
+        set_text(arena, result, "detail", finding.detail);
         value_push(arena, results, result);
     }
 }
@@ -188,11 +189,11 @@ static const Value *target_results(const Prober *prober, const Value *target) {
     for (size_t cell = 0; !unserved.data && cell < prober->board->cell_count; cell++)
         if (prober->board->cells[cell].scores && str_equal(prober->board->cells[cell].target, name))
             add_cell_results(prober, cell, results);
-    value_set(arena, record, "name", value_get(target, "name"));
-    value_set(arena, record, "route", value_get(target, "route"));
-    value_set(arena, record, "model", value_get(target, "model"));
-    value_set(arena, record, "served", value_boolean(arena, !unserved.data));
-    value_set(arena, record, "detail", value_string(arena, unserved));
+    set_from(arena, record, "name", target);
+    set_from(arena, record, "route", target);
+    set_from(arena, record, "model", target);
+    set_flag(arena, record, "served", !unserved.data);
+    set_text(arena, record, "detail", unserved);
     value_set(arena, record, "results", results);
     return record;
 }
@@ -204,7 +205,7 @@ const Value *probe_results(Arena *arena, StoredRun *run, const Value *rules) {
     Value *document = value_object(arena), *targets = value_array(arena);
     for (size_t index = 0; index < value_count(planned); index++)
         value_push(arena, targets, target_results(&prober, value_at(planned, index)));
-    value_set(arena, document, "format", value_integer(arena, PROBE_FORMAT));
+    set_count(arena, document, "format", PROBE_FORMAT);
     value_set(arena, document, "targets", targets);
     return document;
 }

@@ -118,7 +118,7 @@ static ExitCode merge(Reporter *reporter) {
         const Group *group = &reporter->groups[index];
         if (!merge_write(&group->folders, group->manifest, outs.items[index].data, &reporter->problem))
             return command_fail(EXIT_UNMEASURED, &reporter->problem);
-        code = finish_graver(code, finish_run(outs.items[index].data, reporter->quiet));
+        code = finish_graver(code, finish_run(outs.items[index].data, finish_stored_run, reporter->quiet));
     }
     return outs.count > 1 ? finish_graver(code, finish_several(&outs, reporter->out)) : code;
 }

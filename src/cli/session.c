@@ -136,10 +136,10 @@ static ExitCode run_entry(Session *session, Entry *entry, Budget *budget, RunFin
     progress_end(&line);
     arena_free(&entry->arena);
     if (ending != ENDING_WRITE_FAILED)
-        return finish(entry->folder, session->options.quiet);
+        return finish_run(entry->folder, finish, session->options.quiet);
     command_fail(EXIT_UNMEASURED, &session->problem);
     if (file_exists(path_join(session->arena, entry->folder, "run.json")))
-        finish(entry->folder, session->options.quiet);
+        finish_run(entry->folder, finish, session->options.quiet);
     return EXIT_UNMEASURED;
 }
 

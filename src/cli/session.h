@@ -2,12 +2,11 @@
 // budget and one exit code.
 #pragma once
 
+#include "cli/finish.h"
 #include "cli/session_options.h"
 
 typedef Suite *(*SuiteLoader)(Arena *arena, const char *operand, const SuiteOptions *options,
                               Problem *problem);
-// Writes a run's reports and prints its result.
-typedef ExitCode (*RunFinisher)(const char *folder, bool quiet);
 
 // The command's options must be `session_options`.
 ExitCode session_run(const Arguments *arguments, SuiteLoader load, RunFinisher finish);

@@ -1,7 +1,7 @@
 #include "data/csv.h"
 
 #include "base/limits.h"
-#include "data/document.h"
+#include "base/unicode.h"
 
 #include <csv.h>
 
@@ -97,7 +97,7 @@ CsvStatus csv_next_row(Arena *arena, const Source *source, char separator, size_
                        Problem *problem) {
     *row = (CsvRow){0};
     while (*offset < source->text.length) {
-        *offset = document_skip_mark(source->text, *offset);
+        *offset = unicode_skip_mark(source->text, *offset);
         row->count = 0;
         RowReader reader = {arena, source, row, *offset, *offset};
         if (!read_row(&reader, separator, offset, problem))

@@ -16,8 +16,3 @@ const Value *document_load(Arena *arena, const char *path, const char *encoding,
         return json_parse_source(arena, (Span){source, 0, (uint32_t)source->text.length}, problem);
     return yaml_load(arena, source, problem);
 }
-
-size_t document_skip_mark(Str text, size_t offset) {
-    Str mark = STR("\xEF\xBB\xBF");
-    return offset + (str_starts_with(str_slice(text, offset, text.length), mark) ? mark.length : 0);
-}

@@ -7,6 +7,3 @@
 // as for source_read. Returns NULL on failure.
 const Value *document_load(Arena *arena, const char *path, const char *encoding, Span wanted_at,
                            Problem *problem);
-
-// The offset after a byte order mark that stands at `offset`. Files that were joined each bring their own.
-size_t document_skip_mark(Str text, size_t offset);

@@ -231,8 +231,7 @@ static void take_character(Surveyor *surveyor) {
 
 Survey survey_text(Str text, bool wants_array) {
     Surveyor surveyor = {.text = text, .wants_array = wants_array, .survey.words = text};
-    if (str_starts_with(text, STR("\xEF\xBB\xBF")))
-        surveyor.offset = 3;
+    surveyor.offset = unicode_skip_mark(text, 0);
     start_content(&surveyor);
     while (surveyor.offset < text.length) {
         unsigned char byte = byte_at(text, surveyor.offset);

@@ -1,6 +1,7 @@
 #include "net/sse.h"
 
 #include "base/buffer.h"
+#include "base/unicode.h"
 
 typedef struct Framer {
     Arena *arena;
@@ -57,7 +58,7 @@ static void read_line(Framer *framer, Str line, size_t end) {
 
 SseEvents sse_parse(Arena *arena, Str body) {
     Framer framer = {.arena = arena};
-    for (size_t start = str_starts_with(body, STR("\xEF\xBB\xBF")) ? 3 : 0; start < body.length;) {
+    for (size_t start = unicode_skip_mark(body, 0); start < body.length;) {
         size_t end = start;
         while (end < body.length && body.data[end] != '\n' && body.data[end] != '\r')
             end++;

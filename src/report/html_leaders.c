@@ -10,14 +10,6 @@ typedef struct Leaders {
     bool plotted, compared; // whether the table has those columns
 } Leaders;
 
-static bool is_one_shape(const Value *contenders) {
-    for (size_t index = 1; index < value_count(contenders); index++)
-        if (!str_equal(text_of(value_at(contenders, index), "shape"),
-                       text_of(value_at(contenders, 0), "shape")))
-            return false;
-    return true;
-}
-
 static const Value *cheapest_cell(const Page *page, const Value *best) {
     const Value *cheapest = value_get(best, "cheapest");
     size_t index;
@@ -46,7 +38,7 @@ static void write_close_call(Page *page, const Value *best, const Value *leader)
         html(page, "<b class=\"winner\">Wins in every mode</b> <small>the best mode is not settled</small>");
         return;
     }
-    if (is_one_shape(contenders))
+    if (distinct_texts(page->scratch, contenders, "shape").count <= 1)
         html(page, "<b>%s</b> <small>%zu modes contend",
              has_rival(page, leader, "shape") ? "Best shape, mode undecided" : "Too close to call",
              value_count(contenders));

@@ -39,19 +39,6 @@ const Value *page_find_cell(const Page *page, const Value *record) {
     return value_at(page->cells, page_cell_index(page, record));
 }
 
-static StrList distinct_names(Page *page, const char *key) {
-    StrList names = {0};
-    Table seen = {0};
-    for (size_t index = 0; index < value_count(page->cells); index++) {
-        Str name = text_of(value_at(page->cells, index), key);
-        if (!table_get(&seen, name)) {
-            table_put(page->arena, &seen, name, page);
-            str_list_add(page->arena, &names, name);
-        }
-    }
-    return names;
-}
-
 Page page_open(StoredRun *run, FILE *stream, Arena *arena, Arena *scratch) {
     Page page = {.run = run, .stream = stream, .arena = arena, .scratch = scratch};
     page.manifest = stored_run_manifest(run);
@@ -63,9 +50,9 @@ Page page_open(StoredRun *run, FILE *stream, Arena *arena, Arena *scratch) {
     CellGroups groups = cell_groups(arena, page.manifest, page.summary);
     page.groups = groups.items;
     page.group_count = groups.count;
-    page.shapes = distinct_names(&page, "shape");
-    page.target_count = distinct_names(&page, "target").count;
-    page.mode_count = distinct_names(&page, "mode").count;
+    page.shapes = distinct_texts(arena, page.cells, "shape");
+    page.target_count = distinct_texts(arena, page.cells, "target").count;
+    page.mode_count = distinct_texts(arena, page.cells, "mode").count;
     for (size_t index = 0; index < page.group_count; index++)
         page.sent_cells += page.groups[index].sent;
     return page;

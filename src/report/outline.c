@@ -220,19 +220,13 @@ StrList outline_notes(Arena *arena, const Value *summary) {
     return notes;
 }
 
-static bool share_a_name(const Value *cells, const char *key) {
-    for (size_t index = 1; index < value_count(cells); index++)
-        if (!str_equal(text_of(value_at(cells, index), key), text_of(value_at(cells, 0), key)))
-            return false;
-    return true;
-}
-
 // The names that set the cells with one reason apart from the run's others, and how many they are.
 static Str skipped_subject(Arena *arena, const Value *all, const Value *cells) {
     static const char *const keys[] = {"target", "mode", "shape"};
     StrList shared = {0};
     for (size_t key = 0; key < COUNT_OF(keys); key++)
-        if (share_a_name(cells, keys[key]) && !share_a_name(all, keys[key]))
+        if (distinct_texts(arena, cells, keys[key]).count == 1 &&
+            distinct_texts(arena, all, keys[key]).count > 1)
             str_list_add(arena, &shared, text_of(value_at(cells, 0), keys[key]));
     Str subject = join_texts(arena, &shared, " / ");
     if (value_count(cells) == 1)

@@ -58,10 +58,6 @@ bool objects_kind(lua_State *lua, int index, ValueKind *kind) {
     }
 }
 
-void objects_push_null(lua_State *lua) {
-    lua_pushlightuserdata(lua, NULL);
-}
-
 void objects_push_array(lua_State *lua, int capacity) {
     lua_createtable(lua, capacity, 0);
     set_metatable(lua, &array_metatable);
@@ -338,7 +334,7 @@ void objects_open(lua_State *lua, int module) {
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &key_lists);
 
     // Null is the only light userdata, so their shared metatable can name it in messages.
-    objects_push_null(lua);
+    lua_pushlightuserdata(lua, NULL);
     push_table_with(lua, "__tostring", null_to_string);
     lua_pushliteral(lua, "null");
     lua_setfield(lua, -2, "__name");

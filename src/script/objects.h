@@ -14,7 +14,6 @@ enum { OBJECTS_SHADOWED = -1 };
 // False for what JSON has no kind for.
 bool objects_kind(lua_State *lua, int index, ValueKind *kind);
 
-void objects_push_null(lua_State *lua);
 void objects_push_array(lua_State *lua, int capacity);
 void objects_push_object(lua_State *lua, int capacity);
 // Pops a list of the object's keys, each once, and keeps it as their order.

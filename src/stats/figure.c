@@ -15,6 +15,19 @@ Str text_of(const Value *object, const char *key) {
     return value_text(value_get(object, key));
 }
 
+StrList distinct_texts(Arena *arena, const Value *records, const char *key) {
+    StrList texts = {0};
+    Table seen = {0};
+    for (size_t index = 0; index < value_count(records); index++) {
+        Str text = text_of(value_at(records, index), key);
+        if (!table_get(&seen, text)) {
+            table_put(arena, &seen, text, arena);
+            str_list_add(arena, &texts, text);
+        }
+    }
+    return texts;
+}
+
 const Value *metric_of(const Value *cell, const char *name) {
     return value_get(value_get(cell, "metrics"), name);
 }

@@ -13,6 +13,8 @@ double figure_of(const Value *object, const char *key);
 size_t count_of(const Value *object, const char *key);
 // A string in an object, or STR_NONE.
 Str text_of(const Value *object, const char *key);
+// The strings that an array's objects have under a key, each once, in the order of their first use.
+StrList distinct_texts(Arena *arena, const Value *records, const char *key);
 // One of a summary cell's `metrics`, or NULL.
 const Value *metric_of(const Value *cell, const char *name);
 

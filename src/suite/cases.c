@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "data/document.h"
+#include "base/unicode.h"
 #include "data/json.h"
 #include "data/yaml.h"
 
@@ -30,7 +30,7 @@ static bool add_parsed(CaseReader *reader, Span span) {
 static bool load_json_lines(CaseReader *reader, const Source *source) {
     Str text = source->text;
     for (size_t start = 0, end; start < text.length; start = end + 1) {
-        start = document_skip_mark(text, start);
+        start = unicode_skip_mark(text, start);
         for (end = start; end < text.length && text.data[end] != '\n' && text.data[end] != '\r';)
             end++;
         Span line = {source, (uint32_t)start, (uint32_t)(end - start)};
