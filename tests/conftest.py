@@ -7,6 +7,7 @@ pytest.register_assert_rewrite("support")
 from support.binary import SHARED_DATA, Shapecheck  # noqa: E402
 from support.bridge import LuaBridge  # noqa: E402
 from support.provider import FakeProvider  # noqa: E402
+from support.terminal import Terminal  # noqa: E402
 
 
 @pytest.fixture
@@ -46,6 +47,13 @@ def run(shapecheck, provider):
         return shapecheck.run(shapecheck.suite(**keys), *flags, env=env, out=out)
 
     return run_suite
+
+
+@pytest.fixture
+def terminal():
+    opened = Terminal()
+    yield opened
+    opened.close()
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,6 @@
 """The progress line, on a terminal and in a log."""
 
-import os
-import pty
 import re
-import select
 import termios
 import threading
 
@@ -11,6 +8,7 @@ import pytest
 
 from support import replies
 from support.binary import TEAL, cases
+from support.terminal import read_until
 
 
 @pytest.fixture
@@ -23,31 +21,17 @@ def start_held(shapecheck, provider):
     return lambda *flags, **options: shapecheck.start("run", suite, *flags, **options), release
 
 
-def read_until(descriptor, pattern):
-    read = b""
-    while not re.search(pattern, read):
-        assert select.select([descriptor], [], [], 60)[0], read
-        piece = os.read(descriptor, 4096)
-        assert piece, read
-        read += piece
-    return read.decode()
-
-
 @pytest.mark.parametrize("columns", [100, 40])
-def test_a_terminal_gets_one_line_that_fits_and_is_cleared(start_held, columns):
+def test_a_terminal_gets_one_line_that_fits_and_is_cleared(start_held, terminal, columns):
     start, release = start_held
-    reader, writer = pty.openpty()
-    termios.tcsetwinsize(writer, (24, columns))
-    process = start(env={"TERM": "xterm"}, stderr=writer)
-    drawn = read_until(reader, rb"2/3  1 passed, 1 failed, 0 errors.*\r")
+    termios.tcsetwinsize(terminal.device, (24, columns))
+    process = start(env={"TERM": "xterm"}, stderr=terminal.device)
+    drawn = read_until(terminal.screen, rb"2/3  1 passed, 1 failed, 0 errors.*\r")
     release.set()
     assert process.wait(60) == 0
-    os.write(writer, b"end")
-    drawn += read_until(reader, rb"end$")
-    os.close(reader)
-    os.close(writer)
+    drawn += terminal.read_rest()
     *lines, last = drawn.split("\r\x1b[K")
-    assert last == "end" and "\n" not in drawn
+    assert last == "" and "\n" not in drawn
     assert max(len(line) + len(re.findall("[예약]", line)) for line in lines) < columns
     assert columns < 100 or re.search(r"[\d.]+/s  .* left", lines[-1])
 

@@ -1,8 +1,6 @@
 """`shapecheck run`: what is planned, in which order it is sent, and what stops it before a call."""
 
 import json
-import os
-import pty
 import re
 import threading
 
@@ -258,15 +256,3 @@ def test_a_mistake_in_a_later_suite_stops_the_earlier_one_too(shapecheck, provid
     bad = shapecheck.suite("bad.yaml", targets=[provider.target()], max_token=5)
     assert (shapecheck.run(good, bad).code, provider.requests) == (2, [])
     assert "would share a folder" in shapecheck.run(good, good).err
-
-
-def test_a_terminal_gets_a_progress_line_that_is_wiped_at_the_end(shapecheck, provider):
-    provider.plant(replies.answer(TEAL, delay=0.5))
-    reader, terminal = pty.openpty()
-    suite = shapecheck.suite(targets=[provider.target()], cases=cases(3))
-    assert shapecheck.start("run", suite, stderr=terminal, env={"TERM": "xterm"}).wait(60) == 0
-    shown = os.read(reader, 65536).decode()
-    os.close(reader)
-    os.close(terminal)
-    assert re.search(r"\r\x1b\[K1/3  1 passed, 0 failed, 0 errors  [\d.]+/s  .* left", shown)
-    assert shown.endswith("\r\x1b[K")

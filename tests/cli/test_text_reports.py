@@ -4,8 +4,6 @@ import collections
 import csv
 import io
 import json
-import os
-import pty
 import re
 import subprocess
 import unicodedata
@@ -387,14 +385,11 @@ def test_quiet_says_only_why_a_run_did_not_pass(run, provider):
 @pytest.mark.parametrize(
     ("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)]
 )
-def test_colour_is_for_terminals_that_want_it(shapecheck, provider, env, coloured):
-    reader, writer = pty.openpty()
+def test_colour_is_for_terminals_that_want_it(shapecheck, provider, terminal, env, coloured):
     suite = shapecheck.suite(targets=[provider.target()])
-    assert shapecheck.start("run", suite, env={"TERM": "xterm", **env}, stdout=writer).wait(60) == 0
-    printed = os.read(reader, 65536)
-    os.close(reader)
-    os.close(writer)
-    assert b"1 sample" in printed and (b"\x1b[" in printed) == coloured
+    assert shapecheck.start("run", suite, env={"TERM": "xterm", **env}, stdout=terminal.device).wait(60) == 0
+    printed = terminal.read_rest()
+    assert "1 sample" in printed and ("\x1b[" in printed) == coloured
 
 
 def test_ship_holds_what_each_sent_cell_needs(run, provider):
