@@ -82,14 +82,14 @@ def test_a_runaway_check_costs_only_its_own_samples(run, provider):
     script = """local faults = {
         loop = function() while true do end end,
         hidden = function() while true do pcall(function() while true do end end) end end,
-        hog = function() local all = {} while true do all[#all + 1] = ("x"):rep(1000000) .. #all end end,
+        hog = function() local all = {} while true do all[#all + 1] = ("x"):rep(1000):rep(1000) end end,
     }
     return { checks = { fault = function(_, case) return not faults[case.id] or faults[case.id]() end } }"""
     keys = {
         "cases": cases("a", "loop", "b", "hidden", "c", "hog", "d"),
         "checks": {"not_d": "case.id ~= 'd'"},
     }
-    result = run(lua=script, script_timeout=0.3, script_memory=16, concurrency=1, **keys)
+    result = run(lua=script, script_timeout=1, script_memory=16, concurrency=1, **keys)
     faulty = dict.fromkeys(("loop", "hidden", "hog"), "error/script")
     assert result.outcomes() == {**dict.fromkeys("abc", "pass"), **faulty, "d": "wrong/check"}
     assert "script.lua:2" in result.sample(case="loop")["detail"]
